@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from rhapsode.errors import InputError
 from rhapsode.forms import FORM_NAMES, MAX_LINES, parse_meter, parse_scheme
+from rhapsode.script import HAN_RANGES
 from rhapsode.style import SLIDERS, sliders_for
 
 MAX_TOPIC = 500
@@ -20,7 +21,7 @@ ONLY_IN = {
     "en": ("meter", "about", "say", "rhyme_words", "slant", "beam"),
     "zh": ("sampler", "top_p", "top_k", "top1_ratio", "rho", "trace", "candidates"),
 }
-_HAN = re.compile("[\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
+_HAN = re.compile(f"[{HAN_RANGES}]")
 
 
 def _one_line(text: str) -> str:

@@ -9,10 +9,11 @@ from rhapsode.checking.layout import Layout, lay_out_text
 from rhapsode.checking.report import Report
 from rhapsode.english.pronunciation import Pronouncer
 from rhapsode.errors import InputError
+from rhapsode.script import HAN_RANGES
 
 __all__ = ["Report", "check"]
 
-_HAN = re.compile("[\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
+_HAN = re.compile(f"[{HAN_RANGES}]")
 _LATIN = re.compile("[A-Za-z0-9\xc0-\u024f\uff21-\uff5a]+")
 _OTHER_SCRIPT = re.compile("[\u0370-\u1cff\uac00-\ud7af]+|[\u3040-\u30ff]")
 _SAMPLE = 200

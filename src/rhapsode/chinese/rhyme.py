@@ -8,7 +8,9 @@ from opencc import OpenCC
 from pypinyin import Style, lazy_pinyin
 from pypinyin.contrib.tone_convert import to_finals, to_initials, to_normal
 
-HAN = re.compile("[\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]+")
+from rhapsode.script import HAN_RANGES
+
+HAN = re.compile(f"[{HAN_RANGES}]+")
 TRACKS = {
     "发花": ("a", "ia", "ua"),
     "梭坡": ("o", "e", "uo", "io"),

@@ -21,6 +21,7 @@ CURSE = 8.0
 UNRELATED = 0.15
 """The cosine that words reach by chance."""
 _TITLE_WORD = 0.5
+_TELLING, _COMMON_TITLES, _HUB_NEIGHBOURS, _LEAST_CHANCE = 7, 500, 10, 0.03
 _NEAREST, _PULL, _SHARPNESS = 15, 0.55, 1.5
 _RELATED, _REST = 0.2, 0.75
 _SPECIFIC, _MIDDLING, _RAREST = 0.25, 6.0, 9.5
@@ -55,10 +56,12 @@ class WordFeatures:
         specific = np.where(piece, _MIDDLING, np.minimum(self.rarity, _RAREST)) - _MIDDLING
         self.specific = (specific * lexicon.is_word).astype(np.float32)
         # Words like 岁月 are near many titles, and so say little about any one.
-        common = np.flatnonzero((self.rarity > 7) & (np.char.str_len(lexicon.texts) > 1))[:500]
+        telling = (self.rarity > _TELLING) & (np.char.str_len(lexicon.texts) > 1)
+        common = np.flatnonzero(telling)[:_COMMON_TITLES]
         cosines = self.vectors @ self.vectors[common].T
         cosines[common, np.arange(len(common))] = 0
-        self.chance: Floats = 0.03 + np.sort(cosines, axis=1)[:, -10:].sum(axis=1) / 20
+        nearest = np.sort(cosines, axis=1)[:, -_HUB_NEIGHBOURS:].sum(axis=1)
+        self.chance: Floats = _LEAST_CHANCE + nearest / (2 * _HUB_NEIGHBOURS)
         self.content = np.maximum(content(self.rarity), _FUNCTION_WORD) * lexicon.is_word
 
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from tokenizers import Tokenizer
 
+from rhapsode.script import HAN_RANGES
+
 UNKNOWN = "[UNK]"
 ENGLISH = "[UNK-EW]"
 TITLE = "[TITLE]"
@@ -12,7 +14,7 @@ START = "[START-OF-PASSAGE]"
 NEWLINE = "[NEWLINE]"
 END = "[END-OF-PASSAGE]"
 SPECIAL_TOKENS = (UNKNOWN, ENGLISH, TITLE, START, NEWLINE, END)
-_NOT_HAN = re.compile("[^\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]+")
+_NOT_HAN = re.compile(f"[^{HAN_RANGES}]+")
 
 
 def has_special_tokens(tokenizer: Tokenizer) -> bool:

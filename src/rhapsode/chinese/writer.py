@@ -82,11 +82,11 @@ class ChineseWriter:
             return from_model and self._training_lines.recites(state.line, added)
 
         def nearness(openings: Sequence[Hypothesis[Verse]]) -> Floats:
+            hidden = self.hidden_nearness(title, [each.tokens for each in openings])
             if by_hidden_states or not leaning.title.any():
-                return self.hidden_nearness(title, [each.tokens for each in openings])
+                return hidden
             near = leaning.nearness([[draw.choice for draw in each.draws] for each in openings])
             near += np.array([leaning.fluency(each.draws) for each in openings], np.float32)
-            hidden = self.hidden_nearness(title, [each.tokens for each in openings])
             return near + np.float32(_HIDDEN) * hidden
 
         sampling = Sampling(

@@ -120,7 +120,7 @@ class Experiments:
     def _accepted(
         self, title: str, reshape: Reshape, chance: np.random.Generator
     ) -> tuple[Sequence[int], Sequence[int]]:
-        """Among the same openings: the best by the paper's measure, and by the writer's."""
+        """Among the same openings: the best by the paper's measure, and by word vectors."""
         sampling, space = self._sampling(chance), self._writer.features.space
         starts = sampling.begin([self._dialect.prompt(title)]) * _CANDIDATES
         grown = sampling.grow(starts, reshape, lambda each: len(each.tokens) >= OPENING_TOKENS)

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from rhapsode.errors import InputError
 from rhapsode.rhyming.results import PERFECT, Relatedness, Rhyme, Rhymes
+from rhapsode.script import HAN_RANGES
 
 __all__ = ["Rhymes", "find_rhymes"]
 
 DEFAULT_COUNT = 50
 _LONGEST = 100
-_ENDS_IN_HAN = re.compile("[\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]\\W*$")
+_ENDS_IN_HAN = re.compile(f"[{HAN_RANGES}]\\W*$")
 
 
 def find_rhymes(
