@@ -1,7 +1,7 @@
 """The scores that depend on what a hypothesis has already said."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any
 
@@ -12,6 +12,7 @@ from rhapsode.english.lexicon import label, stem
 from rhapsode.english.pronunciation import words
 from rhapsode.english.writing.automaton import Automaton, State, Verse
 from rhapsode.english.writing.features import Features
+from rhapsode.english.writing.plan import Plan
 from rhapsode.english.writing.prompt import example_phrases
 from rhapsode.english.writing.recitation import is_known
 from rhapsode.english.writing.vocabulary import plain
@@ -45,15 +46,16 @@ class Habits:
     ) -> None:
         """`shunned` lines were written before; their phrases and their rhymes count as used."""
         self._automaton, self._features, self._device = automaton, features, device
-        self._lexicon, self._shunned = automaton.lexicon, shunned
+        self._lexicon = lexicon = automaton.lexicon
         again = features.repetition - np.maximum(first_use, 0)
         self._again = device.put(again.astype(np.float32))
         self._curses = device.put(np.flatnonzero(self._lexicon.curse))
-        self._forms = cache(lambda stem: np.flatnonzero(self._lexicon.stem == stem))
-        self._sounding = cache(lambda sound: np.flatnonzero(self._lexicon.slant == sound))
-        self._alliterating = cache(self._find_alliterating)
-        self._history = cache(self._recall)
-        self._rhymers = cache(self._find_rhymers)
+        # These must not refer to `self`: a cycle would keep each poem's arrays in memory.
+        self._forms = cache(lambda stem: np.flatnonzero(lexicon.stem == stem))
+        sounding = cache(lambda sound: np.flatnonzero(lexicon.slant == sound))
+        self._alliterating = cache(lambda c: device.put(np.flatnonzero(lexicon.consonant == c)))
+        self._history = cache(partial(_recall, automaton.plan, shunned, self._forms))
+        self._rhymers = cache(partial(_rhymers, automaton.plan, shunned, sounding))
 
     def apply(self, state: State, row: Any) -> Any:
         """Add repetition and alliteration to a hypothesis's row of scores."""
@@ -107,29 +109,29 @@ class Habits:
         rhymers: Ints = self._rhymers(state.done)
         return rhymers.compress(line.fit.end_start[rhymers] == state.place)
 
-    def _find_rhymers(self, done: tuple[Verse, ...]) -> Ints:
-        plan = self._automaton.plan
-        entries = [
-            verse.entries[-1] for verse in (*done[-_MEMORY_LINES:], *self._shunned) if verse.entries
-        ]
-        for line in plan.lines[max(0, len(done) - _MEMORY_LINES) : len(done) + _MEMORY_LINES]:
-            entries += plan.vocabulary.own.get(plain(line.wish.last_word or ""), [])
-        sounds = {self._lexicon.slant.item(entry) for entry in entries}
-        return np.concatenate([np.zeros(0, np.int64), *map(self._sounding, sounds)])
 
-    def _recall(self, done: tuple[Verse, ...]) -> tuple[Ints, set[tuple[str, ...]]]:
-        """The entries and the phrases of recent lines, and of given text still to come."""
-        lines = [words(verse.text) for verse in done[-_MEMORY_LINES:]]
-        coming = self._automaton.plan.lines[len(done) : len(done) + _MEMORY_LINES]
-        lines += [words(line.wish.kept) for line in coming if line.wish.kept]
-        ends = [words(line.wish.end_word) for line in coming if line.wish.end_word]
-        forms = [self._forms(label(stem(word))) for line in lines + ends for word in line]
-        lines += [words(verse.text) for verse in self._shunned]
-        phrases = {tuple(line) for line in lines}
-        for line in lines:
-            padded = ["", *line]
-            phrases |= {*pairwise(padded), *zip(line, line[1:], line[2:], strict=False)}
-        return np.concatenate([np.zeros(0, np.int64), *forms]), phrases
+def _rhymers(
+    plan: Plan, shunned: Sequence[Verse], sounding: Callable[[int], Ints], done: tuple[Verse, ...]
+) -> Ints:
+    entries = [verse.entries[-1] for verse in (*done[-_MEMORY_LINES:], *shunned) if verse.entries]
+    for line in plan.lines[max(0, len(done) - _MEMORY_LINES) : len(done) + _MEMORY_LINES]:
+        entries += plan.vocabulary.own.get(plain(line.wish.last_word or ""), [])
+    sounds = {plan.lexicon.slant.item(entry) for entry in entries}
+    return np.concatenate([np.zeros(0, np.int64), *map(sounding, sounds)])
 
-    def _find_alliterating(self, sound: int) -> Any:
-        return self._device.put(np.flatnonzero(self._lexicon.consonant == sound))
+
+def _recall(
+    plan: Plan, shunned: Sequence[Verse], forms: Callable[[int], Ints], done: tuple[Verse, ...]
+) -> tuple[Ints, set[tuple[str, ...]]]:
+    """The entries and the phrases of recent lines, and of given text still to come."""
+    lines = [words(verse.text) for verse in done[-_MEMORY_LINES:]]
+    coming = plan.lines[len(done) : len(done) + _MEMORY_LINES]
+    lines += [words(line.wish.kept) for line in coming if line.wish.kept]
+    ends = [words(line.wish.end_word) for line in coming if line.wish.end_word]
+    entries = [forms(label(stem(word))) for line in lines + ends for word in line]
+    lines += [words(verse.text) for verse in shunned]
+    phrases = {tuple(line) for line in lines}
+    for line in lines:
+        padded = ["", *line]
+        phrases |= {*pairwise(padded), *zip(line, line[1:], line[2:], strict=False)}
+    return np.concatenate([np.zeros(0, np.int64), *entries]), phrases

@@ -1,7 +1,6 @@
 """How wide the beam is at each point of a poem, and which hypotheses crowd each other."""
 
 from collections.abc import Hashable, Sequence
-from functools import cache
 
 from rhapsode.decoding.beam import Stage
 from rhapsode.english.writing import weights
@@ -22,7 +21,7 @@ class Pacing:
         self._beam, self._wanted = beam, wanted
         self.proofread = max(self._width(weights.PROOFREAD_WIDTH), 2 * wanted - 1)
         """How many endings of a line are read again as prose."""
-        self._stage = cache(self._make_stage)
+        self._stages: dict[tuple[int, int], Stage] = {}
 
     def stage(self, state: State, choice: int) -> Stage:
         line, mark = self._lines[state.line], choice - self._automaton.words
@@ -31,7 +30,10 @@ class Pacing:
             place = _LINE_END
         elif place > line.fit.template.closing or mark == GIVEN:
             place = _LAST_WORD
-        return self._stage(state.line, place)
+        key = state.line, place
+        if key not in self._stages:
+            self._stages[key] = self._make_stage(*key)
+        return self._stages[key]
 
     def kin(self, state: State) -> Sequence[tuple[Hashable, float]]:
         """Near twins share a future, so the beam is better spent on others."""
