@@ -35,8 +35,10 @@ class Device:
             if len(near) < 2:
                 near = np.argpartition(row, -2)[-2:]
             elif len(near) > count:
-                near = near[np.argpartition(row[near], -count)[-count:]]
-            near = near[np.argsort(-row[near])]
+                # Several times quicker than argpartition.
+                close = row.take(near)
+                near = near.compress(close >= np.partition(close, -count)[-count])
+            near = near[np.argsort(-row[near])[:count]]
             columns[index, : len(near)] = near
             values[index, : len(near)] = row[near]
         return columns, values

@@ -31,7 +31,7 @@ class TableSession(TreeSession):
         known = np.concatenate([self.openers, batch.tokens])
         openers = known[batch.sees.argmax(axis=1)]
         self.openers[batch.slots] = openers
-        return np.log(AFTER[openers[batch.rows]]), np.zeros((len(openers), 1), np.float32)
+        return np.log(AFTER[openers[batch.rows]]), np.zeros((2, len(openers), 1), np.float32)
 
 
 class Length:

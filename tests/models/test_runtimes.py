@@ -68,6 +68,19 @@ def test_a_tree_of_texts_matches_reading_each_text_alone(tmp_path, kind, device,
         session.retain(list(texts))
 
 
+@pytest.mark.parametrize(
+    ("device", "int8", "tolerance"),
+    [("cpu", False, 1e-4), ("cpu", True, 0.02), ("torch-cpu", None, 1e-4)],
+)
+def test_a_readout_is_the_middle_state_after_a_runs_last_token(tmp_path, device, int8, tolerance):
+    network, runs = random_network("llama", tmp_path), [[5, 6, 7], [5, 900]]
+    step = load_model(str(tmp_path), device, int8=int8).session().extend([ROOT, ROOT], runs)
+    for run, readout in zip(runs, step.readouts, strict=True):
+        state = network(torch.tensor([run]), output_hidden_states=True).hidden_states[1][0, -1]
+        expected = (state / state.square().mean().sqrt()).numpy()
+        assert np.square(readout - expected).mean() < tolerance
+
+
 def test_a_cut_output_layer_takes_a_requests_own_tokens(tmp_path):
     network = random_network("qwen2", tmp_path)
     session = load_model(str(tmp_path), cut=Cut("few", lambda _: range(100))).session([7, 40_000])

@@ -10,6 +10,7 @@ from safetensors import SafetensorError, safe_open
 
 from rhapsode.arrays import Floats
 from rhapsode.errors import ModelError
+from rhapsode.models.adapter import Adapter
 from rhapsode.models.shape import Shape
 
 
@@ -44,8 +45,8 @@ def read_shape(folder: Path) -> Shape | None:
 
 
 class Weights:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, adapter: Adapter | None = None) -> None:
+        self._folder, self._adapter = folder, adapter
         self._files: dict[str, Path] = {}
         for path in sorted(folder.glob("model*.safetensors")):
             try:
@@ -53,6 +54,8 @@ class Weights:
                     self._files |= dict.fromkeys(file.keys(), path)
             except SafetensorError as error:
                 raise ModelError(f"the weights in {path} are damaged: {error}") from error
+        if adapter and (strays := adapter.names - set(self._files)):
+            raise adapter.misfit(min(strays))
 
     def __contains__(self, name: str) -> bool:
         return name in self._files
@@ -61,4 +64,7 @@ class Weights:
         if name not in self:
             raise ModelError(f"the model in {self._folder} lacks the tensor {name}")
         with safe_open(self._files[name], "np") as file:
-            return np.asarray(file.get_tensor(name)).astype(np.float32)
+            tensor = np.asarray(file.get_tensor(name)).astype(np.float32)
+        if self._adapter and name in self._adapter.names:
+            tensor += self._adapter.change(name, tensor.shape)
+        return tensor

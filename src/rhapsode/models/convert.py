@@ -10,6 +10,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from rhapsode.errors import ModelError
+from rhapsode.models.adapter import Adapter
 from rhapsode.models.checkpoint import Weights
 from rhapsode.models.graph import write_graph
 from rhapsode.models.shape import Shape
@@ -21,6 +22,7 @@ _INT8_PARAMETERS = 50_000_000
 
 def convert(
     checkpoint: Path,
+    adapter: Adapter | None,
     target: Path,
     shape: Shape,
     kept_tokens: Callable[[Tokenizer], Iterable[int]] | None,
@@ -31,7 +33,7 @@ def convert(
         tokenizer = Tokenizer.from_file(str(target / "tokenizer.json"))
     except Exception as error:  # `tokenizers` raises nothing narrower.
         raise ModelError(f"cannot read the tokenizer in {checkpoint}: {error}") from error
-    weights = Weights(checkpoint)
+    weights = Weights(checkpoint, adapter)
     head = weights["model.embed_tokens.weight"]
     np.save(target / "embeddings.npy", head.astype(np.float16))
     if "lm_head.weight" in weights:

@@ -16,6 +16,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from rhapsode.arrays import Floats
 from rhapsode.models.checkpoint import Weights
+from rhapsode.models.protocol import READOUT_DEPTH
 from rhapsode.models.quantize import quantize, rotate_blocks, rotation
 from rhapsode.models.shape import Shape, cache_names
 
@@ -89,9 +90,10 @@ class _Decoder(_Graph):
         last = self.normalize(op("Gather", x, "rows", axis=1))
         logits = self.linear(last, (head * gain) @ self.spin, normalized=True)
         extra = op("MatMul", op("Mul", self.unspun(last), gain), "extra_head")
+        upper, middle = op("Mean", *states[layers // 2 :]), states[int(layers * READOUT_DEPTH) - 1]
         outputs = {
             "log_probs": op("LogSoftmax", op("Concat", logits, extra, axis=2)),
-            "states": self.unspun(op("Mean", *states[layers // 2 :])),
+            "states": self.unspun(op("Concat", upper, middle, axis=0)),
         }
         self.nodes += [helper.make_node("Identity", [x], [name]) for name, x in outputs.items()]
         names = [*outputs, *(f"new_{name}" for name in cache_names(self.shape))]

@@ -12,6 +12,7 @@ from tokenizers import Tokenizer
 from rhapsode.arrays import HOST, Floats
 from rhapsode.home import cached
 from rhapsode.models.cores import open_graph
+from rhapsode.models.pages import in_huge_pages
 from rhapsode.models.protocol import ROOT, Session
 from rhapsode.models.shape import Shape, cache_names
 from rhapsode.models.tree import Batch, TreeSession
@@ -33,7 +34,8 @@ class OnnxModel:
         self.head = np.load(untied, mmap_mode="r") if untied.exists() else self.embeddings
         self.kept = np.load(folder / "kept.npy")
         # The graph is already fused by hand; the optimiser would only slow start-up.
-        self.graph = open_graph(folder / "model.onnx", optimize=False)
+        with in_huge_pages():
+            self.graph = open_graph(folder / "model.onnx", optimize=False)
         self._cache_name = folder.name
         self._prefixes: dict[tuple[int, ...], Floats] = {}
 
@@ -128,5 +130,4 @@ class OnnxSession(TreeSession):
         self._model.graph.run_with_iobinding(binding)
         self._held = np.concatenate([self._held, batch.slots])
         outputs = binding.get_outputs()
-        log_probs, states = (outputs[at].numpy()[0].copy() for at in (-2, -1))
-        return log_probs, states
+        return outputs[-2].numpy()[0].copy(), outputs[-1].numpy().copy()

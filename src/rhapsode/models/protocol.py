@@ -11,6 +11,8 @@ from rhapsode.arrays import Device, Floats
 
 ROOT = -1
 """The parent of a text's first token."""
+READOUT_DEPTH = 5 / 8
+"""The share of the layers after which a state says most about sense. Critics depend on it."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Step:
     """For each run, log P of each token after its first; NaN for one without a column."""
     states: Floats
     """[runs, width]: hidden states averaged over the last half of the layers, summed over a run."""
+    readouts: Floats
+    """[runs, width]: each run's last hidden state after `READOUT_DEPTH`, at unit RMS."""
 
     @cached_property
     def log_probs(self) -> Floats:

@@ -14,7 +14,8 @@ from tokenizers import Tokenizer
 
 from rhapsode.arrays import Device, Floats, Ints
 from rhapsode.errors import InputError, ModelError
-from rhapsode.models.protocol import ROOT, Session
+from rhapsode.models.adapter import Adapter
+from rhapsode.models.protocol import READOUT_DEPTH, ROOT, Session
 from rhapsode.models.tree import Batch, TreeSession
 
 
@@ -43,7 +44,7 @@ class TorchDevice(Device):
 
 
 class TorchModel:
-    def __init__(self, name: str, folder: Path, device: str) -> None:
+    def __init__(self, name: str, folder: Path, device: str, adapter: Adapter | None) -> None:
         self.name = name
         self.device = TorchDevice(device)
         dtype = torch.float32
@@ -56,7 +57,10 @@ class TorchModel:
         except Exception as error:  # Each architecture's loader has errors of its own.
             reason = str(error).strip().partition("\n")[0]
             raise ModelError(f"cannot load {name} as a causal model: {reason}") from error
-        self.network = network.to(self.device.place).eval().requires_grad_(False)
+        network.eval().requires_grad_(False)
+        if adapter:
+            _merge(adapter, dict(network.named_parameters()))
+        self.network = network.to(self.device.place)
         self.context: int = getattr(network.config, "max_position_embeddings", None) or 2048
         renamed = "cache" in inspect.signature(network.forward).parameters
         self.cache_argument = "cache" if renamed else "past_key_values"
@@ -90,6 +94,13 @@ class TorchModel:
             return False
         tolerance = 1e-4 if self.network.dtype == torch.float32 else 0.2
         return bool(np.abs(cached - branch(_PlainSession(self))).sum(axis=1).max() < tolerance)
+
+
+def _merge(adapter: Adapter, weights: dict[str, torch.Tensor]) -> None:
+    for name in sorted(adapter.names):
+        if name not in weights:
+            raise adapter.misfit(name)
+        weights[name] += torch.from_numpy(adapter.change(name, tuple(weights[name].shape)))
 
 
 class _PlainSession(TreeSession):
@@ -132,13 +143,15 @@ class _PlainSession(TreeSession):
         ids = self.device.put(tokens[None])
         output = self._model.network(input_ids=ids, output_hidden_states=True, **inputs)
         layers = output.hidden_states[1:]
-        return output.logits[0], torch.cat(layers[len(layers) // 2 :]).mean(dim=0)
+        upper = torch.cat(layers[len(layers) // 2 :]).mean(dim=0)
+        middle = layers[int(len(layers) * READOUT_DEPTH) - 1][0]
+        return output.logits[0], torch.stack([upper, middle], dim=1)
 
     def _finish(
         self, batch: Batch, logits: torch.Tensor, states: torch.Tensor
     ) -> tuple[torch.Tensor, Floats]:
         log_probs = logits[self.device.put(batch.rows)].float().log_softmax(dim=1)
-        return log_probs, self.device.fetch(states.float())
+        return log_probs, self.device.fetch(states.float().transpose(0, 1))
 
 
 class _CachedSession(_PlainSession):

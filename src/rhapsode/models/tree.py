@@ -44,7 +44,10 @@ class TreeSession(ABC):
 
     @abstractmethod
     def _forward(self, batch: Batch) -> tuple[Any, Floats]:
-        """Fill the batch's slots. Returns log-probabilities for its rows, and [T, width] states."""
+        """Fill the batch's slots.
+
+        Returns log-probabilities for its rows, and [2, T, width]: `Step`'s states and readouts.
+        """
 
     def extend(
         self, parents: Sequence[int], runs: Sequence[Sequence[int]], *, scored: bool = True
@@ -72,8 +75,10 @@ class TreeSession(ABC):
             inner = [list(islice(values, len(run) - 1)) for run in runs]
         if scored and not np.array_equal(ends, rows):
             log_probs = log_probs[self.device.put(ends)]
-        summed = np.einsum("rt,tw->rw", new[ends].astype(np.float32), states)
-        return Step(slots[ends].tolist(), log_probs, self.device, inner, summed)
+        summed = np.einsum("rt,tw->rw", new[ends].astype(np.float32), states[0])
+        readouts = states[1, ends]
+        readouts /= np.sqrt(np.square(readouts).mean(axis=1, keepdims=True) + 1e-12)
+        return Step(slots[ends].tolist(), log_probs, self.device, inner, summed, readouts)
 
     def retain(self, nodes: Sequence[int]) -> None:
         self._free[:] = ~self._paths[[node for node in nodes if node != ROOT]].any(axis=0)

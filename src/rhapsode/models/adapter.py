@@ -1,0 +1,89 @@
+"""A LoRA adapter in PEFT's format, merged into its base model's weights at load time."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from rhapsode.arrays import Floats
+from rhapsode.errors import ModelError
+from rhapsode.models.hub import fingerprint, is_folder
+
+CONFIG = "adapter_config.json"
+WEIGHTS = "adapter_model.safetensors"
+RECORD = "verse_adapter.json"
+"""Written by `rhapsode train`, whose adapters read cues."""
+FORMAT = 1
+_PREFIX = "base_model.model."
+_VARIANTS = ("use_dora", "rank_pattern", "alpha_pattern", "fan_in_fan_out")
+
+
+@dataclass(frozen=True)
+class Adapter:
+    folder: Path
+    base: str
+    scale: float
+    reads_cues: bool
+
+    def fingerprint(self) -> str:
+        """By content, so that reinstalling the package does not convert the model again."""
+        digest = hashlib.sha256(f"{fingerprint(self.base)}{self.scale}".encode())
+        try:
+            digest.update((self.folder / WEIGHTS).read_bytes())
+        except OSError as error:
+            raise ModelError(f"cannot read {self.folder / WEIGHTS}: {error.strerror}") from error
+        return digest.hexdigest()[:16]
+
+    @property
+    def names(self) -> set[str]:
+        """The base model's tensors that it changes."""
+        return set(self._factors)
+
+    def change(self, name: str, shape: tuple[int, ...]) -> Floats:
+        down, up = self._factors[name]
+        if (*up.shape, *down.shape) != (shape[0], len(down), len(down), shape[-1]):
+            raise self.misfit(name)
+        return np.asarray(up.astype(np.float32) * self.scale @ down.astype(np.float32))
+
+    def misfit(self, name: str) -> ModelError:
+        return ModelError(f"the adapter in {self.folder} does not fit {self.base}, at {name}")
+
+    @cached_property
+    def _factors(self) -> dict[str, tuple[Floats, Floats]]:
+        import onnx  # noqa: F401  (teaches NumPy bfloat16)
+        from safetensors import SafetensorError
+        from safetensors.numpy import load_file
+
+        try:
+            tensors = load_file(self.folder / WEIGHTS)
+        except (OSError, SafetensorError) as error:
+            raise ModelError(f"cannot read {self.folder / WEIGHTS}: {error}") from error
+        factors = {}
+        for key in tensors:
+            module = key.partition(".lora_")[0]
+            pair = f"{module}.lora_A.weight", f"{module}.lora_B.weight"
+            if key not in pair or not all(part in tensors for part in pair):
+                raise ModelError(f"{self.folder} is not a plain LoRA adapter: it holds {key}")
+            factors[f"{module.removeprefix(_PREFIX)}.weight"] = tensors[pair[0]], tensors[pair[1]]
+        return factors
+
+
+def find_adapter(source: str) -> Adapter | None:
+    """None unless `source` is an adapter's folder."""
+    folder = Path(source).expanduser()
+    if not is_folder(source) or not (folder / CONFIG).is_file():
+        return None
+    try:
+        config = json.loads((folder / CONFIG).read_bytes())
+        if config["peft_type"] != "LORA" or any(map(config.get, _VARIANTS)):
+            raise ModelError(f"{source} is not a plain LoRA adapter")
+        scale = config["lora_alpha"] / config["r"] ** (0.5 if config.get("use_rslora") else 1)
+        reads_cues = (folder / RECORD).is_file()
+        if reads_cues and json.loads((folder / RECORD).read_bytes())["format"] != FORMAT:
+            raise ModelError(f"the adapter in {source} needs a newer Rhapsode")
+        return Adapter(folder, str(config["base_model_name_or_path"]), scale, reads_cues)
+    except (OSError, ValueError, KeyError, TypeError, ZeroDivisionError) as error:
+        raise ModelError(f"cannot read the adapter in {source}: {error!r}") from error
