@@ -23,6 +23,8 @@ from rhapsode.english.writing import recitation
 from rhapsode.models.encoder import Encoder
 
 DATA = recitation.FILE.parent
+MODERN = sorted((Path(__file__).parents[1] / "corpora").glob("verse*.jsonl.xz"))
+MODERN_WEIGHT = 8  # The adapter's corpus is far smaller than the other, and nearer to its voice.
 SHORT = word_set(
     """a ah am an as at be by do go he if in is it me my no of oh on or ox so to up us we"""
 )
@@ -85,11 +87,11 @@ def choose_words(scowl: set[str], lines: list[str]) -> list[str]:
     return sorted(words, key=lambda word: (-zipf_frequency(word, "en"), word))
 
 
-def count_pairs(words: list[str], lines: list[str]) -> dict[str, np.ndarray]:
+def count_pairs(words: list[str], lines: list[str], modern: list[str]) -> dict[str, np.ndarray]:
     """How often each word follows another within a line, and how often it ends one."""
     index = {word.lower(): at for at, word in enumerate(words)}
     pairs, totals, ends = Counter(), Counter(), Counter()
-    for line in set(lines):
+    for line in [*set(lines), *modern * MODERN_WEIGHT]:
         numbers = [index.get(word, -1) for word in re.findall("[a-z][a-z']*", line.lower())]
         totals.update(numbers)
         ends.update(numbers[-1:])
@@ -131,11 +133,11 @@ def main() -> None:
     parser.add_argument("poems", type=Path, nargs="+")
     parser.add_argument("--concreteness", type=Path)
     arguments = parser.parse_args()
-    lines = read_lines(arguments.poems)
+    lines, modern = read_lines(arguments.poems), read_lines(MODERN)
     words = choose_words(set(arguments.scowl.read_text(encoding="utf-8").split()), lines)
     (DATA / "words.txt").write_text("\n".join(words) + "\n", encoding="utf-8")
-    np.savez_compressed(DATA / "counts.npz", **count_pairs(words, lines))
-    np.save(recitation.FILE, recitation.build_filter(lines))
+    np.savez_compressed(DATA / "counts.npz", **count_pairs(words, lines, modern))
+    np.save(recitation.FILE, recitation.build_filter(lines + modern))
     print(f"{len(words)} words")
     if arguments.concreteness:
         np.save(DATA / "concreteness.npy", fit_concreteness(arguments.concreteness))

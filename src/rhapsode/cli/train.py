@@ -1,6 +1,7 @@
 """`rhapsode train`."""
 
 import math
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -14,15 +15,23 @@ from rhapsode.errors import InputError, missing_extra
 
 def command(
     poems: Poems,
-    vocab: Annotated[Path, typer.Option(help="The folder that `rhapsode vocab` wrote.")],
     out: Annotated[Path, typer.Option(help="The model's folder. A run left there resumes.")],
-    prose: Annotated[Path | None, typer.Option(help="A corpus to pre-train on.")] = None,
+    language: Annotated[str, typer.Option(help="zh for a model, or en for an adapter.")] = "zh",
+    model: Annotated[
+        str | None,
+        typer.Option(help="English: the model or adapter to start from. Default: the shipped one."),
+    ] = None,
+    vocab: Annotated[
+        Path | None, typer.Option(help="Chinese: the folder that `rhapsode vocab` wrote.")
+    ] = None,
+    prose: Annotated[Path | None, typer.Option(help="Chinese: a corpus to pre-train on.")] = None,
     valid: Annotated[
         Path | None, typer.Option(help="Validation poems. Default: 7% of POEMS.")
     ] = None,
-    preset: Annotated[str, typer.Option(help="tiny, shipped or paper.")] = "shipped",
+    preset: Annotated[str, typer.Option(help="Chinese: tiny, shipped or paper.")] = "shipped",
     epochs: Annotated[
-        float | None, typer.Option(help="Passes over the poems. Default: the preset's.")
+        float | None,
+        typer.Option(help="Passes over the poems. Default: the preset's; in English, 1."),
     ] = None,
     minutes: Annotated[
         float | None, typer.Option(help="Fit the whole schedule into this time instead.")
@@ -30,15 +39,24 @@ def command(
     checkpoint_minutes: Annotated[float, typer.Option(min=0, help="Save this often.")] = 2,
     seed: Annotated[int, typer.Option(min=0, max=2**63 - 1)] = 0,
     compiled: Annotated[
-        bool, typer.Option("--compile", help="Use torch.compile, which needs a C++ compiler.")
+        bool, typer.Option("--compile", help="Chinese: torch.compile; needs a C++ compiler.")
     ] = False,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace a finished model, once the new one is.")
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Pre-train a Chinese model on prose, then fine-tune it on poems."""
-    if not all(map(find_spec, ("torch", "transformers", "accelerate"))):
+    """Train a Chinese model on prose and then poems, or an English verse adapter."""
+    chinese = {"vocab": vocab, "prose": prose, "preset": preset != "shipped", "compile": compiled}
+    if language not in ("en", "zh"):
+        raise InputError(f"unknown language {language!r}; there are: en, zh", "language")
+    others = chinese if language == "en" else {"model": model}
+    if stray := next((name for name, value in others.items() if value), None):
+        raise InputError(f"--{stray} does not go with --language {language}", stray)
+    if language == "zh" and vocab is None:
+        raise InputError("a Chinese model needs --vocab; for English, give --language en", "vocab")
+    needed = ["torch", "transformers", "accelerate", *["peft"] * (language == "en")]
+    if not all(map(find_spec, needed)):
         raise missing_extra("train", "Training")
     from rhapsode.training.corpus import read_corpus
     from rhapsode.training.folders import load_vocabulary, make_folder
@@ -53,19 +71,28 @@ def command(
         raise InputError("give --epochs or --minutes, not both", "minutes")
     if not overwrite and any(any(out.glob(weights)) for weights in ("*.safetensors", "*.bin")):
         raise InputError(f"{out} already holds a finished model; --overwrite replaces it", "out")
-    tokenizer = load_vocabulary(vocab)
+    tokenizer = load_vocabulary(vocab) if vocab else None
     verse = read_corpus(poems)
     held_out = read_corpus(valid) if valid else None
     stories = read_corpus(prose) if prose else []
     make_folder(out)
 
     from rhapsode.training.launch import launch
-    from rhapsode.training.trainer import Run, plan_stages
 
-    stages = plan_stages(PRESETS[preset], verse, held_out, stories, epochs, minutes)
-    end = launch(
-        Run(stages, tokenizer, PRESETS[preset], out, seed, 60 * checkpoint_minutes, compiled)
-    )
+    saves = 60 * checkpoint_minutes
+    if tokenizer:
+        from rhapsode.training.trainer import Run, Trainer, plan_stages
+
+        stages = plan_stages(PRESETS[preset], verse, held_out, stories, epochs, minutes)
+        run = Run(stages, tokenizer, PRESETS[preset], out, seed, saves, compiled)
+        end = launch(out, partial(Trainer, run))
+    else:
+        from rhapsode.english.writing.writer import model_source
+        from rhapsode.training.adapting import AdapterRun, AdapterTrainer
+
+        start, seconds = model_source(model), minutes and 60 * minutes
+        adapting = AdapterRun(start, verse, held_out, out, epochs, seconds, seed, saves)
+        end = launch(out, partial(AdapterTrainer, adapting))
     if end and as_json:
         figures = {"steps": end.steps, "tokens": end.tokens, "validation_loss": end.best_loss}
         print_json({"model": str(out), **figures})

@@ -18,7 +18,7 @@ from rhapsode.decoding.constraint import State
 from rhapsode.decoding.samplers import flatten_head
 from rhapsode.models.protocol import Session
 
-_CHOICES_EACH = 24
+_CHOICES_EACH = 16
 _CHOICE_MARGIN = 14.0
 _TOP1_RATIO = 100.0
 
@@ -33,6 +33,13 @@ class Stage(NamedTuple):
     """Whether all earlier stages must be exhausted first."""
     second_look: int | None = None
     """If the best arrives strained, the rank from which the next best candidates get a turn."""
+
+
+class Opinion(NamedTuple):
+    cost: float = 0.0
+    strain: float = 0.0
+    doubt: float = 0.0
+    """A cost that is refunded at the next step."""
 
 
 class Guide(Protocol[State]):
@@ -52,9 +59,9 @@ class Guide(Protocol[State]):
         """
         ...
 
-    def reread(self, states: Sequence[State]) -> Sequence[tuple[float, float]]:
-        """A second opinion on a beam, best first: a cost and a strain for those worth keeping.
-        Empty where there is nothing to say.
+    def reread(self, states: Sequence[State], readouts: Floats) -> Sequence[Opinion]:
+        """Given a beam, best first, and the model's state after each: a second opinion on as many
+        as are worth keeping. Empty where there is nothing to say.
         """
         ...
 
@@ -63,6 +70,10 @@ class Guide(Protocol[State]):
     def advance(self, state: State, choice: int) -> State: ...
 
     def tokens(self, state: State, choice: int) -> Sequence[int]: ...
+
+    def sequel(self, state: State) -> Sequence[int]:
+        """Tokens that the model reads on reaching a state. They are not scored."""
+        ...
 
     def penalty(self, state: State, choice: int) -> float:
         """Costs too dear to compute for every choice. `state` is the one reached."""
@@ -81,6 +92,7 @@ class Hypothesis(Generic[State]):
     score: float = 0.0
     strain: float = 0.0
     just_strained: bool = False
+    doubt: float = 0.0
 
 
 @dataclass(slots=True)
@@ -90,6 +102,8 @@ class _Candidate(Generic[State]):
     source: State
     choice: int
     state: State | None = None
+    kin: Sequence[tuple[Hashable, float]] = ()
+    charged: bool = False
 
 
 @dataclass
@@ -174,9 +188,13 @@ class BeamSearch(Generic[State]):
                 break
             if candidate.state is None:
                 candidate.state = self.guide.advance(candidate.source, candidate.choice)
+                candidate.kin = self.guide.kin(candidate.state)
+            kin = candidate.kin
+            crowding = sum([cost * stack.traits.get(trait, 0) for trait, cost in kin])
+            if not candidate.charged and candidate.priority - crowding >= -negated:
                 candidate.priority -= self.guide.penalty(candidate.state, candidate.choice)
-            kin = self.guide.kin(candidate.state)
-            worth = candidate.priority - sum(cost * stack.traits[trait] for trait, cost in kin)
+                candidate.charged = True
+            worth = candidate.priority - crowding
             if worth < -negated:
                 heapq.heappush(heap, (-worth, order, candidate))
                 continue
@@ -187,34 +205,37 @@ class BeamSearch(Generic[State]):
 
     def _feed(self, chosen: list[_Candidate[State]]) -> list[Hypothesis[State]]:
         runs = [self.guide.tokens(candidate.source, candidate.choice) for candidate in chosen]
-        step = self.session.extend([candidate.parent.node for candidate in chosen], runs)
+        states = [candidate.state for candidate in chosen if candidate.state is not None]
+        fed = [[*run, *self.guide.sequel(state)] for run, state in zip(runs, states, strict=True)]
+        step = self.session.extend([candidate.parent.node for candidate in chosen], fed)
         columns = self.session.columns([run[0] for run in runs])
         picked = [c.parent.log_probs[column] for c, column in zip(chosen, columns, strict=True)]
         firsts = self.device.fetch(self.device.stack(picked)).tolist()
         beam = []
         for at, candidate in enumerate(chosen):
-            assert candidate.state is not None
-            change, strain = self.guide.review(
-                candidate.source, candidate.choice, firsts[at], sum(step.inner[at])
-            )
-            totals = candidate.priority + change, candidate.parent.strain + strain
+            rest = sum(step.inner[at][: len(runs[at]) - 1])
+            change, strain = self.guide.review(candidate.source, candidate.choice, firsts[at], rest)
+            parent = candidate.parent
+            totals = candidate.priority + change + parent.doubt, parent.strain + strain
             beam.append(
-                Hypothesis(candidate.state, step.nodes[at], step.resident[at], *totals, strain > 0)
+                Hypothesis(states[at], step.nodes[at], step.resident[at], *totals, strain > 0)
             )
-        return self._reread(sorted(beam, key=lambda hypothesis: -hypothesis.score))
+        order = sorted(range(len(beam)), key=lambda at: -beam[at].score)
+        return self._reread([beam[at] for at in order], step.readouts[order])
 
-    def _reread(self, beam: list[Hypothesis[State]]) -> list[Hypothesis[State]]:
-        verdicts = self.guide.reread([each.state for each in beam])
-        if not verdicts:
+    def _reread(self, beam: list[Hypothesis[State]], readouts: Floats) -> list[Hypothesis[State]]:
+        opinions = self.guide.reread([each.state for each in beam], readouts)
+        if not opinions:
             return beam
         beam = [
             replace(
                 each,
-                score=each.score - cost,
+                score=each.score - cost - doubt,
                 strain=each.strain + strain,
                 just_strained=each.just_strained or strain > 0,
+                doubt=doubt,
             )
-            for each, (cost, strain) in zip(beam, verdicts, strict=False)
+            for each, (cost, strain, doubt) in zip(beam, opinions, strict=False)
         ]
         return sorted(beam, key=lambda hypothesis: -hypothesis.score)
 

@@ -6,7 +6,7 @@ import json
 import lzma
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rhapsode.errors import InputError
@@ -19,6 +19,9 @@ _UNPACKERS = {".xz": lzma.decompress, ".gz": gzip.decompress}
 class Passage:
     title: str
     text: str
+    about: str = ""
+    require: tuple[str, ...] = ()
+    """With `about`, the options of `write` that an English poem answers."""
 
 
 def read_corpus(path: Path) -> list[Passage]:
@@ -83,11 +86,15 @@ def _row(line: str) -> Passage:
         raise ValueError("`text` is missing, empty or not a string")
     if not isinstance(title, str | None):
         raise ValueError("`title` is not a string")
+    about, require = row.get("about"), row.get("require")
+    # A corpus may use these names for something else.
+    about = " ".join(about.split()) if isinstance(about, str) else ""
+    require = [w for w in require if w and isinstance(w, str)] if isinstance(require, list) else []
     try:
-        f"{title}{text}".encode()
+        f"{title}{text}{about}{''.join(require)}".encode()
     except UnicodeEncodeError:
         raise ValueError("holds half of a surrogate pair") from None
-    return _passage(title or "", text)
+    return replace(_passage(title or "", text), about=about, require=tuple(require))
 
 
 def _passage(title: str, text: str) -> Passage:

@@ -1,7 +1,10 @@
 """What surrounds a run: its processes, its progress bar and the lock on its folder."""
 
 import os
+from collections.abc import Callable
 from contextlib import ExitStack
+from pathlib import Path
+from typing import Protocol
 
 import torch
 from accelerate import Accelerator
@@ -12,7 +15,7 @@ from rich.progress import Progress
 from rhapsode.errors import InputError, ModelError
 from rhapsode.home import announce
 from rhapsode.training.checkpoints import CHECKPOINT, Position
-from rhapsode.training.trainer import Reporter, Run, Trainer
+from rhapsode.training.trainer import Reporter
 
 
 def _precision() -> str | None:
@@ -25,7 +28,11 @@ def _precision() -> str | None:
     return "bf16" if able.get("avx512_bf16") or able.get("amx_bf16") else None
 
 
-def launch(run: Run) -> Position | None:
+class _Trainer(Protocol):
+    def train(self) -> Position: ...
+
+
+def launch(folder: Path, trainer: Callable[[Accelerator, Reporter], _Trainer]) -> Position | None:
     """Train to the end. Only the main process gets a result."""
     # Accelerate joins CPU processes only when told to; otherwise each would train alone.
     several_cpus = int(os.environ.get("WORLD_SIZE", 1)) > 1 and not torch.accelerator.is_available()
@@ -34,9 +41,9 @@ def launch(run: Run) -> Position | None:
     with ExitStack() as stack:
         if main:
             try:
-                stack.enter_context(FileLock(run.folder / "training.lock", timeout=0))
+                stack.enter_context(FileLock(folder / "training.lock", timeout=0))
             except Timeout:
-                raise InputError(f"another run is training in {run.folder}", "out") from None
+                raise InputError(f"another run is training in {folder}", "out") from None
         bar = stack.enter_context(Progress(console=Console(stderr=True), disable=not main))
         task = bar.add_task("Preparing", total=1)
 
@@ -44,10 +51,10 @@ def launch(run: Run) -> Position | None:
             bar.update(task, description=f"{stage}, loss {loss:.3f}", completed=progress)
 
         try:
-            end = Trainer(run, accelerator, Reporter(announce, show)).train()
+            end = trainer(accelerator, Reporter(announce, show)).train()
         except OSError as error:
-            raise ModelError(f"cannot write in {run.folder}: {error}") from error
+            raise ModelError(f"cannot write in {folder}: {error}") from error
         if main:
-            (run.folder / CHECKPOINT).unlink()
+            (folder / CHECKPOINT).unlink()
     accelerator.end_training()
     return end if main else None

@@ -7,20 +7,20 @@ import numpy as np
 from rhapsode.arrays import Floats
 from rhapsode.decoding.beam import BeamSearch, Hypothesis
 from rhapsode.english.topics import Topics
-from rhapsode.english.word_classes import FUNCTION_WORDS
 from rhapsode.english.writing import weights
 from rhapsode.english.writing.automaton import GIVEN, Automaton, State, Verse, capitalised
 from rhapsode.english.writing.brief import Brief
+from rhapsode.english.writing.critic import Critic
 from rhapsode.english.writing.features import Features
 from rhapsode.english.writing.guide import VerseGuide
 from rhapsode.english.writing.habits import Habits
 from rhapsode.english.writing.pacing import Pacing, rank_after
-from rhapsode.english.writing.prompt import end_words, examples_for, heading
+from rhapsode.english.writing.prompt import by_example, heading
 from rhapsode.english.writing.proofreading import Proofreader
 from rhapsode.english.writing.rewards import Rewards
 from rhapsode.english.writing.spelling import Spelling
 from rhapsode.english.writing.word_tokens import WordTokens
-from rhapsode.models.protocol import LanguageModel, Session
+from rhapsode.models.protocol import ROOT, LanguageModel, Session
 
 OnStep = Callable[[list[State], int], None]
 """Takes the beam, and the number of lines that can no longer change."""
@@ -43,13 +43,22 @@ def primed(
 
 class Composition:
     def __init__(
-        self, brief: Brief, seed: int, model: LanguageModel, word_tokens: WordTokens, topics: Topics
+        self,
+        brief: Brief,
+        seed: int,
+        model: LanguageModel,
+        word_tokens: WordTokens,
+        topics: Topics,
+        cued: bool,
+        critic: Critic | None,
     ) -> None:
+        """A `cued` model has a verse adapter; any other is shown example poems."""
+        self._cued, self._critic = cued, critic
         self._brief, self._lines, self._stop = brief, brief.plan.lines, brief.plan.stop
         self._model, self._word_tokens = model, word_tokens
         self._automaton = Automaton(brief.plan)
         self._random = np.random.default_rng(seed)
-        self._spelling = Spelling(self._automaton, word_tokens, model.device)
+        self._spelling = Spelling(self._automaton, word_tokens, model.device, cued)
         self._features = Features(
             brief.request, brief.style, brief.topic, brief.plan.vocabulary, topics
         )
@@ -99,7 +108,7 @@ class Composition:
             Rewards(automaton, by_word, appeal, opening),
             Habits(automaton, self._features, appeal, shunned, device),
             Pacing(automaton, request.beam, wanted),
-            self._proofreader,
+            self._judge,
             device,
         )
         noise = weights.CHOICE_NOISE * diversity
@@ -132,24 +141,23 @@ class Composition:
 
     def _read(self, state: State, first_line: int) -> Hypothesis[State]:
         """Start a session on the prompt and the poem from `first_line`."""
-        brief, text = self._brief, ""
+        brief, extra, text = self._brief, self._spelling.extra_tokens, self._word_tokens.text
         wishes = [line.wish for line in self._lines[first_line:][: _WINDOW_LINES + _REREAD_LINES]]
-        given = [wish.end_word for wish in wishes if wish.end_word]
-        all_given = bool(given) and all(wish.last_word for wish in wishes)
-        mentions = [word for word in given if not all_given and word.lower() not in FUNCTION_WORDS]
-        header = heading(brief.topic, brief.request.about, [*brief.plan.required, *mentions])
-        if all_given:
-            header += end_words([wish.last_word or "" for wish in wishes])
-        title = self._word_tokens.text(header)
-        for verse, line in zip(state.done[first_line:], self._lines[first_line:], strict=False):
-            text += verse.text + ("\n\n" if line.wish.ends_stanza else "\n")
-        tokens = title[:-1][:_MOST_TITLE_TOKENS] + title[-1:]
-        tokens += self._word_tokens.text(text)[-_MOST_REREAD_TOKENS:] if text else []
-        examples = examples_for(wishes[0].spec.meter, bool(brief.request.about), all_given)
-        self._session, node = primed(self._model, examples, self._spelling.extra_tokens)
+        if self._cued:
+            header = heading(brief.topic, brief.request.about, [*brief.plan.required])
+            self._session, node = self._model.session(extra), ROOT
+        else:
+            examples, header = by_example(brief, wishes)
+            self._session, node = primed(self._model, examples, extra)
+        title, poem = text(header), []
+        for index in range(first_line, state.line):
+            gap = "\n\n" if self._lines[index].wish.ends_stanza else "\n"
+            poem += self._spelling.cue(state.done[:index]) + text(state.done[index].text + gap)
+        poem += self._spelling.cue(state.done)
+        tokens = title[:-1][:_MOST_TITLE_TOKENS] + title[-1:] + poem[-_MOST_REREAD_TOKENS:]
         self._spelling.bind(self._session)
-        self._proofreader = Proofreader(
-            self._model, self._word_tokens, self._spelling.extra_tokens, capitalised(brief.topic)
+        self._judge = self._critic or Proofreader(
+            self._model, self._word_tokens, extra, capitalised(brief.topic)
         )
         step = self._session.extend([node], [tokens], scored=False)
         return Hypothesis(state, step.nodes[0], step.resident[0])

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from rhapsode.arrays import Device, Floats
+from rhapsode.decoding.beam import Opinion
 from rhapsode.english.writing import weights
 from rhapsode.english.writing.automaton import MARKS, Automaton, State
+from rhapsode.english.writing.critic import Critic
 from rhapsode.english.writing.habits import Habits
 from rhapsode.english.writing.pacing import Pacing
 from rhapsode.english.writing.proofreading import Proofreader
@@ -25,14 +27,15 @@ class VerseGuide:
         rewards: Rewards,
         habits: Habits,
         pacing: Pacing,
-        proofreader: Proofreader,
+        judge: Critic | Proofreader,
         device: Device,
     ) -> None:
-        self._pacing, self._proofreader = pacing, proofreader
+        self._pacing, self._judge = pacing, judge
         self._automaton, self._spelling, self._device = automaton, spelling, device
         self._rewards, self._habits, self._lines = rewards, habits, automaton.plan.lines
         self.readings, self.advance = automaton.readings, automaton.advance
         self.stage, self.kin, self.tokens = pacing.stage, pacing.kin, spelling.tokens
+        self.sequel = spelling.sequel
         self._rows: dict[Hashable, tuple[Any, Floats]] = {}
         self._jolts: dict[Hashable, Any] = {}
 
@@ -48,11 +51,34 @@ class VerseGuide:
     def penalty(self, state: State, choice: int) -> float:
         if choice < self._automaton.words:
             return self._habits.penalty(state)
-        if state.text or self._lines[state.line - 1].wish.ends_stanza:
+        at_stop = self._lines[state.line - 1].wish.ends_stanza
+        if state.text or at_stop or isinstance(self._judge, Critic):
             return 0.0
-        return weights.PROSE_COST[1] * self._proofreader.of_mark([v.text for v in state.done])
+        return weights.PROSE_COST[1] * self._judge.of_mark([v.text for v in state.done])
 
-    def reread(self, states: Sequence[State]) -> list[tuple[float, float]]:
+    def reread(self, states: Sequence[State], readouts: Floats) -> list[Opinion]:
+        if isinstance(self._judge, Critic):
+            return self._criticise(self._judge, states, readouts)
+        return self._proofread(self._judge, states)
+
+    def _criticise(
+        self, critic: Critic, states: Sequence[State], readouts: Floats
+    ) -> list[Opinion]:
+        stop = self._automaton.plan.stop
+        judged = [state.line < stop and self._lines[state.line].wish.is_written for state in states]
+        finished = [
+            is_judged and self._automaton.awaits_mark(state)
+            for is_judged, state in zip(judged, states, strict=True)
+        ]
+        doubts = (critic.doubts(readouts, np.array(finished)) * judged).tolist()
+        return [
+            Opinion(weights.CRITIC * doubt, max(0, doubt - weights.CRITIC_STRAIN))
+            if is_finished
+            else Opinion(doubt=weights.FORESIGHT * doubt)
+            for doubt, is_finished in zip(doubts, finished, strict=True)
+        ]
+
+    def _proofread(self, proofreader: Proofreader, states: Sequence[State]) -> list[Opinion]:
         if not states[0].entries or not all(map(self._automaton.awaits_mark, states)):
             return []
         wish = self._lines[states[0].line].wish
@@ -62,9 +88,9 @@ class VerseGuide:
         # Within a stanza a line may run on, so its mark is charged when it is chosen.
         costs = [
             for_words * verdict.words + for_mark * verdict.stop * wish.ends_stanza
-            for verdict in self._proofreader.read(states[: self._pacing.proofread])
+            for verdict in proofreader.read(states[: self._pacing.proofread])
         ]
-        return [(cost, max(0, cost - weights.PROSE_STRAIN)) for cost in costs]
+        return [Opinion(cost, max(0, cost - weights.PROSE_STRAIN)) for cost in costs]
 
     def review(self, state: State, choice: int, first: float, rest: float) -> tuple[float, float]:
         line, surprise = self._lines[state.line], -first - rest

@@ -60,8 +60,8 @@ class Habits:
     def apply(self, state: State, row: Any) -> Any:
         """Add repetition and alliteration to a hypothesis's row of scores."""
         forms = [self._forms(self._lexicon.stem.item(entry)) for entry in state.entries]
-        used = self._device.put(np.unique(np.concatenate([self._history(state.done)[0], *forms])))
-        row[used] += self._again[used]
+        used = self._device.put(np.concatenate([self._history(state.done)[0], *forms]))
+        row[used] += self._again[used]  # Once each, however often it is listed.
         if len(echoes := self._echoes(state)):
             row[self._device.put(echoes)] -= _STRAY_RHYME
         if self._features.curse and self._lexicon.curse[list(state.entries)].any():

@@ -1,12 +1,16 @@
 """The prompt. Without example poems, a small model writes web boilerplate in perfect meter."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 from rhapsode.english.lexicon import DATA
 from rhapsode.english.numerals import spell_numeral
 from rhapsode.english.pronunciation import words
+from rhapsode.english.word_classes import FUNCTION_WORDS
 from rhapsode.english.writing.automaton import capitalised
+from rhapsode.english.writing.brief import Brief
+from rhapsode.english.writing.layout import Wish
 from rhapsode.forms import Meter
 
 _KINDS = ("long", "short", "triple", "haiku", "personal")
@@ -17,7 +21,7 @@ def _examples(kind: str, with_ends: bool = False) -> str:
     poems = (DATA / f"examples-{kind}.txt").read_text(encoding="utf-8").strip().split("\n\n")
     if with_ends:
         for at, (title, *lines) in enumerate((poem.splitlines() for poem in poems[1:]), 1):
-            poems[at] = f"{title}\n{end_words([words(line)[-1] for line in lines])}" + "\n".join(
+            poems[at] = f"{title}\n{_end_words([words(line)[-1] for line in lines])}" + "\n".join(
                 lines
             )
     return "\n\n".join(poems) + "\n\n"
@@ -34,6 +38,17 @@ def examples_for(meter: Meter, personal: bool = False, with_ends: bool = False) 
     return _examples(kind, with_ends)
 
 
+def by_example(brief: Brief, wishes: Sequence[Wish]) -> tuple[str, str]:
+    """The examples and the heading for these lines, for a model that reads no cues."""
+    given = [wish.end_word for wish in wishes if wish.end_word]
+    all_given = bool(given) and all(wish.last_word for wish in wishes)
+    mentions = [word for word in given if not all_given and word.lower() not in FUNCTION_WORDS]
+    header = heading(brief.topic, brief.request.about, [*brief.plan.required, *mentions])
+    if all_given:
+        header += _end_words([wish.last_word or "" for wish in wishes])
+    return examples_for(wishes[0].spec.meter, bool(brief.request.about), all_given), header
+
+
 def heading(topic: str, about: str | None, mentions: list[str]) -> str:
     names = [word for word in mentions if about and word[0].isupper()]
     others = [word for word in mentions if word not in names]
@@ -42,7 +57,7 @@ def heading(topic: str, about: str | None, mentions: list[str]) -> str:
     return f"Poem: {title}" + (f" ({details})" if details else "") + "\n"
 
 
-def end_words(ends: list[str]) -> str:
+def _end_words(ends: list[str]) -> str:
     """Follows the heading, so that the model sees given rhymes coming."""
     return f"Rhymes: {', '.join(ends)}\n"
 

@@ -13,8 +13,10 @@ from rhapsode.english.writing.automaton import (
     LINE_ENDS,
     Automaton,
     State,
+    Verse,
     capitalised,
 )
+from rhapsode.english.writing.cues import cue
 from rhapsode.english.writing.word_tokens import WordTokens
 from rhapsode.models.protocol import Session
 
@@ -22,7 +24,10 @@ _OWN_WORD_REST = -1.0
 
 
 class Spelling:
-    def __init__(self, automaton: Automaton, word_tokens: WordTokens, device: Device) -> None:
+    def __init__(
+        self, automaton: Automaton, word_tokens: WordTokens, device: Device, cued: bool
+    ) -> None:
+        self._cued, self._wishes = cued, [line.wish for line in automaton.plan.lines]
         self._automaton, self._word_tokens, self._device = automaton, word_tokens, device
         listed = base_lexicon().word
         own = automaton.lexicon.text[len(listed) :].tolist()
@@ -55,6 +60,15 @@ class Spelling:
         if 0 <= mark < COMMA or (mark == GIVEN and wish.kept is not None):
             text += "\n\n" if wish.ends_stanza else "\n"
         return self._word_tokens.run(text, not state.text)
+
+    def cue(self, written: Sequence[Verse]) -> list[int]:
+        """What the model reads before the line after these."""
+        if not self._cued or len(written) == self._automaton.plan.stop:
+            return []
+        return self._word_tokens.text(cue(self._wishes, [verse.text for verse in written]))
+
+    def sequel(self, state: State) -> list[int]:
+        return [] if state.text else self.cue(state.done)
 
     def rest(self, state: State) -> Floats:
         return np.asarray(self._rest[int(not state.text)])

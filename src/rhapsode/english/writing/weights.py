@@ -10,6 +10,11 @@ RHYME_JOLT = (3.0, 1.3)
 MARK_JOLT = (0.4, 1.0)
 FULL_STOP_JOLT = (0.4, 3.0)
 
+CRITIC = 4.0
+FORESIGHT = 3.0
+"""For each nat of the critic's doubt, in a finished line and in an unfinished one."""
+CRITIC_STRAIN = 0.7
+
 # Read as prose, a word may surprise this much, plus more for each Zipf point that it is rare.
 PROSE_WORD = 4.5
 PROSE_RARITY, COMMON_ZIPF = 1.3, 5.3

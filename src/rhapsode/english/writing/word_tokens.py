@@ -66,7 +66,7 @@ class WordTokens:
 
     def text(self, text: str) -> list[int]:
         """The tokens of text that starts a line and ends one."""
-        return self._run(text, True)
+        return self._run(text, True) if text else []
 
     def _build(self, folder: Path) -> None:
         frequency = 10 ** zipf_frequencies().astype(np.float64)

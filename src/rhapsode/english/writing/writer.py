@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 
+from rhapsode.english.lexicon import DATA
 from rhapsode.english.topics import Topics
+from rhapsode.english.writing import critic
 from rhapsode.english.writing.automaton import State
 from rhapsode.english.writing.brief import Brief, prepare
 from rhapsode.english.writing.composition import Composition, primed
@@ -11,19 +13,31 @@ from rhapsode.english.writing.prompt import examples_for
 from rhapsode.english.writing.word_tokens import WordTokens, output_cut
 from rhapsode.errors import InputError, ModelError
 from rhapsode.forms import FORMS
+from rhapsode.models.adapter import find_adapter
 from rhapsode.models.loading import load_model
 from rhapsode.poem import Draft, Line, Listener
 from rhapsode.request import Request
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
+BASE_MODEL = "HuggingFaceTB/SmolLM2-360M"
+DEFAULT_MODEL = f"{BASE_MODEL}+verse"
+"""The base with the shipped verse adapter."""
 _LEAST_CONTEXT = 1024
 _MOST_SEARCHES = 4
 
 
+def model_source(model: str | None) -> str:
+    return model if model and model != DEFAULT_MODEL else str(DATA / "adapter")
+
+
 class EnglishWriter:
     def __init__(self, model: str | None = None, device: str = "cpu") -> None:
-        self.model = load_model(model or DEFAULT_MODEL, device, output_cut())
-        self.model_name = self.model.name
+        source, self.model_name = model_source(model), model or DEFAULT_MODEL
+        self.model = load_model(source, device, output_cut())
+        adapter = find_adapter(source)
+        self._cued = bool(adapter and adapter.reads_cues)
+        self._critic = None
+        if adapter and (adapter.folder / critic.FILE).exists():
+            self._critic = critic.Critic(adapter.folder / critic.FILE)
         if self.model.context < _LEAST_CONTEXT:
             raise ModelError(
                 f"{self.model_name} reads {self.model.context} tokens at a time, and English "
@@ -32,7 +46,8 @@ class EnglishWriter:
         self._word_tokens = WordTokens(self.model.tokenizer)
         self._topics = Topics()
         # So that the first poem is as quick as the rest.
-        primed(self.model, examples_for(FORMS["quatrain"].meters[0]))
+        if not self._cued:
+            primed(self.model, examples_for(FORMS["quatrain"].meters[0]))
         word_pairs()
 
     def write(
@@ -83,7 +98,9 @@ class EnglishWriter:
         return [brief.line(state, line - 1) for state in found[:count]]
 
     def _composition(self, brief: Brief, seed: int) -> Composition:
-        return Composition(brief, seed, self.model, self._word_tokens, self._topics)
+        return Composition(
+            brief, seed, self.model, self._word_tokens, self._topics, self._cued, self._critic
+        )
 
 
 def _alike(one: State, other: State, index: int) -> bool:
