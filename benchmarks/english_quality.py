@@ -3,6 +3,8 @@
 python -m benchmarks.english_quality write FOLDER         the poems, as JSON Lines; resumes
 python -m benchmarks.english_quality measure FOLDER DATA  the figures, and a blind rating sheet
 python -m benchmarks.english_quality tally FOLDER         the ratings in FOLDER/ratings.tsv
+
+Any other `write --json` output in FOLDER joins the sheet, under its file's name.
 """
 
 import argparse
@@ -13,24 +15,20 @@ import random
 import re
 from collections import Counter, defaultdict
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 
 import rhapsode
 from rhapsode.english.topics import Topics
-from rhapsode.english.writing import weights
 from rhapsode.english.writing.prompt import example_phrases
+from rhapsode.english.writing.writer import BASE_MODEL
 from rhapsode.reading import read_topics
 from tests import verse_checker as judge
 
 TOPICS = read_topics(Path(__file__).parent / "topics-en.txt")
 JUDGE = "sentence-transformers/all-mpnet-base-v2"
 BOILERPLATE = r"copyright|all rights|click|website|http|subscribe|posted|download|\bpoems?\b"
-# Equation 1 and the prose reading: no look-ahead, jolts, partner wealth, second looks or rewriting.
-PLAIN_SEARCH = dict.fromkeys(["WORD_JOLT", "RHYME_JOLT", "MARK_JOLT", "FULL_STOP_JOLT"], (0, 0))
-PLAIN_SEARCH |= dict.fromkeys(["RHYME_STRAIN", "STRAIN_TO_REWRITE", "WORD_STRAIN"], np.inf)
-PLAIN_SEARCH |= {"PROSPECTS": (), "END_PROSPECT": 0, "PARTNER_WEALTH": 0}
+ADAPTER_CORPUS = Path(__file__).parents[1] / "corpora" / "verse.jsonl.xz"
 
 
 def read_rows(path):
@@ -52,7 +50,7 @@ def write(folder):
     folder.mkdir(parents=True, exist_ok=True)
     poet = rhapsode.Poet()
 
-    def fill(name, requests):
+    def fill(name, requests, poet=poet):
         path = folder / f"{name}.jsonl"
         for request in requests[len(read_rows(path)) :]:
             poem = poet.write(**request)
@@ -70,8 +68,7 @@ def write(folder):
         ],
     )
     fill("seeds", [{"topic": TOPICS[0], "seed": seed} for seed in range(10)])
-    with patch.multiple(weights, **PLAIN_SEARCH):
-        fill("plain", requests[::2])
+    fill("bare-model", requests[::2], rhapsode.Poet(BASE_MODEL))
 
 
 def share_on_topic(poems):
@@ -113,7 +110,7 @@ def association_recall(path):
 
 
 def measure(folder, data):
-    poems, corpus = read_rows(folder / "default.jsonl"), read_rows(data / "poems.train.jsonl.xz")
+    poems = read_rows(folder / "default.jsonl")
     texts = ["\n".join(lines_of(poem)) for poem in poems]
     everything = poems + read_rows(folder / "given-rhymes.jsonl")
     faulty = [p for p in everything if judge.faults(lines_of(p), *judge.FORMS["quatrain"])]
@@ -128,11 +125,12 @@ def measure(folder, data):
     seeds = {tuple(lines_of(poem)) for poem in read_rows(folder / "seeds.jsonl")}
     print("different poems from ten seeds:", len(seeds))
     ours = [gram for text in texts for gram in five_grams(text)]
-    wanted = set(ours)
-    copied = {gram for poem in corpus for gram in five_grams(poem["text"]) if gram in wanted}
-    print(f"5-grams found in the corpus: {np.mean([gram in copied for gram in ours]):.1%}")
-    known = {tuple(judge.words(line)) for poem in corpus for line in poem["text"].splitlines()}
-    known |= example_phrases()
+    wanted, known = set(ours), set(example_phrases())
+    for path in (data / "poems.train.jsonl.xz", ADAPTER_CORPUS):
+        corpus = [poem["text"] for poem in read_rows(path)]
+        copied = {gram for text in corpus for gram in five_grams(text) if gram in wanted}
+        print(f"5-grams found in {path.name}: {np.mean([gram in copied for gram in ours]):.1%}")
+        known |= {tuple(judge.words(line)) for text in corpus for line in text.splitlines()}
     recited = sum(tuple(judge.words(line)) in known for p in everything for line in lines_of(p))
     print("recited lines:", recited)
     print(
@@ -147,8 +145,8 @@ def write_sheet(folder, human_poems):
     random.Random(0).shuffle(whole)
     rhymed = (stanza for stanza in whole if rhapsode.check(stanza).scheme == "ABAB")
     items = [("human", stanza.splitlines()) for stanza, _ in zip(rhymed, range(25), strict=False)]
-    for name in ("default", "given-rhymes", "plain"):
-        items += [(name, lines_of(poem)) for poem in read_rows(folder / f"{name}.jsonl")]
+    for path in sorted({*folder.glob("*.jsonl")} - {folder / "seeds.jsonl"}):
+        items += [(path.stem, lines_of(poem)) for poem in read_rows(path)]
     random.Random(1).shuffle(items)
     rows = [f"{at}\t{' / '.join(map(str.strip, lines))}\n" for at, (_, lines) in enumerate(items)]
     (folder / "sheet.tsv").write_text("".join(rows), encoding="utf-8")

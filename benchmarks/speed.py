@@ -16,16 +16,17 @@ import psutil
 
 import rhapsode
 from benchmarks import speed_peers as peers
-from rhapsode.english.writing.composition import primed
-from rhapsode.english.writing.prompt import examples_for
-from rhapsode.english.writing.writer import DEFAULT_MODEL
-from rhapsode.forms import FORMS
+from rhapsode.english.writing.writer import DEFAULT_MODEL, model_source
+from rhapsode.models.adapter import find_adapter
+from rhapsode.models.protocol import ROOT
 from rhapsode.models.tree import TreeSession
 from rhapsode.poem import Listener
 from rhapsode.reading import read_topics
 from rhapsode.request import parse_request
 
 TOPICS = Path(__file__).parent / "topics-en.txt"
+CONTEXT = 64
+"""About the tokens of a heading and a quatrain."""
 
 
 @contextmanager
@@ -51,12 +52,13 @@ def row(name, value):
 
 
 def step_seconds(model, width):
-    session, node = primed(model, examples_for(FORMS["quatrain"].meters[0]))
+    session = model.session()
+    [node] = session.extend([ROOT], [model.kept[:CONTEXT].tolist()], scored=False).nodes
     with model_clock() as steps:
         for _ in range(20):
             session.extend([node] * width, [[model.kept[at]] for at in range(width)])
             session.retain([node])
-    return median(steps), node + 1
+    return median(steps)
 
 
 def set_up_seconds(poet, **options):
@@ -144,17 +146,15 @@ def main():
     row("start-up with warm caches; peak memory", f"{start_up:.2f} s; {peak:.2f} GB")
     poems = own_figures(poet, read_topics(TOPICS)[:: arguments.every], not arguments.no_long_poem)
     bars = {"Rhapsode": mean(poem.seconds for poem in poems)}
-    step, context = step_seconds(model, 16)
-    row(f"a step of 16 after {context} tokens", f"{step * 1000:.0f} ms")
-    row("a step of 32, as for two poems in a batch", f"{step_seconds(model, 32)[0] * 1000:.0f} ms")
-    row(
-        "llama.cpp Q8_0, a step of 16",
-        peers.llama_step(arguments.model, context, arguments.llama_bin),
-    )
+    row(f"a step of 16 after {CONTEXT} tokens", f"{step_seconds(model, 16) * 1000:.0f} ms")
+    row("a step of 32, as for two poems in a batch", f"{step_seconds(model, 32) * 1000:.0f} ms")
+    adapter = find_adapter(model_source(arguments.model))
+    base = adapter.base if adapter else arguments.model  # A merged adapter changes no shape.
+    row("llama.cpp Q8_0, a step of 16", peers.llama_step(base, CONTEXT, arguments.llama_bin))
     row("Rhapsode, constraint set-up; a mask", peers.own_masks(poems[0]))
-    row("llguidance, constraint set-up; a mask", peers.llguidance_masks(arguments.model, poems[0]))
+    row("llguidance, constraint set-up; a mask", peers.llguidance_masks(base, poems[0]))
     length = round(mean(len(model.tokenizer.encode(str(poem)).ids) for poem in poems))
-    reference = peers.Transformers(arguments.model)
+    reference = peers.Transformers(base)
     for name, search in (("unconstrained", reference.free), ("our constraint", reference.bound)):
         seconds = mean(search(poem.topic, length) for poem in poems[: arguments.peer_poems])
         bars[f"transformers fp32, {name}"] = seconds

@@ -57,7 +57,7 @@ class Transformers:
 
     def bound(self, topic, _length):
         automaton, end = automaton_for(topic), self.tokenizer.eos_token_id
-        spelling = Spelling(automaton, WordTokens(self.tokenizer.backend_tokenizer), HOST)
+        spelling = Spelling(automaton, WordTokens(self.tokenizer.backend_tokenizer), HOST, False)
         spelling.bind(self)
         skip = len(self.tokenizer(heading(topic, None, [])).input_ids)
 
