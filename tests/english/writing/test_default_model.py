@@ -1,0 +1,64 @@
+"""The shipped adapter and its critic, on the real base model."""
+
+import gc
+import weakref
+
+import numpy as np
+import pytest
+
+import rhapsode
+from rhapsode.english.lexicon import DATA
+from rhapsode.english.writing import critic
+from rhapsode.english.writing.automaton import Automaton
+from rhapsode.english.writing.word_tokens import WordTokens
+from rhapsode.english.writing.writer import model_source
+from rhapsode.models.protocol import ROOT
+from tests import verse_checker as judge
+
+
+@pytest.fixture(scope="module")
+def poet():
+    return rhapsode.Poet()
+
+
+def test_it_writes_on_the_topic_under_a_name_that_loads_it_again(poet):
+    poem = poet.write("a sailing boat", seed=1)
+    assert judge.form_faults(poem) == []
+    assert {"sail", "sails", "sailing", "boat"} & set(judge.words(str(poem)))
+    assert model_source(poem.model) == model_source(None)
+
+
+def test_given_text_is_honoured_in_a_longer_form(poet):
+    kept = "The kettle sings upon the kitchen stove,"
+    poem = poet.write("tea", scheme="XAXA BB", keep={1: kept}, require=["lemon"], beam=4, seed=1)
+    assert (poem.lines[0].text, len(poem.lines)) == (kept, 6)
+    assert "lemon" in judge.words(str(poem))
+    assert rhapsode.check(str(poem), meter="iambic pentameter", scheme="XAXA BB").fits
+
+
+def test_the_critic_doubts_padded_and_senseless_endings(poet):
+    model = poet.load("en").model
+    text = WordTokens(model.tokenizer).text
+    before = text("Poem: A hospital\nThe nurses hurry past my open door.\n")
+    lines = [
+        "I lie awake and listen to the rain",
+        "A doctor comes to check on me at noon",
+        "And all the chairs are full of patients free",
+        "A doctor comes to check on me at tree",
+    ]
+    step = model.session().extend([ROOT] * 4, [before + text(line) for line in lines])
+    doubts = critic.Critic(DATA / "adapter" / critic.FILE).doubts(step.readouts, np.ones(4, bool))
+    assert doubts[:2].max() < 0.7 < doubts[2:].min()
+
+
+def test_a_poems_arrays_are_freed_without_the_cycle_collector(poet, monkeypatch):
+    made, start = [], Automaton.start
+    monkeypatch.setattr(
+        Automaton, "start", lambda self: made.append(weakref.ref(self.plan)) or start(self)
+    )
+    gc.disable()
+    try:
+        poet.write("owls", form="couplet", beam=2, seed=1)
+        assert [plan() for plan in made] == [None]
+    finally:
+        gc.enable()
