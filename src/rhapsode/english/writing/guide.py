@@ -31,6 +31,8 @@ class VerseGuide:
         device: Device,
     ) -> None:
         self._pacing, self._judge = pacing, judge
+        judged = isinstance(judge, Critic)
+        self._rhyme_jolt = weights.JUDGED_RHYME_JOLT if judged else weights.RHYME_JOLT
         self._automaton, self._spelling, self._device = automaton, spelling, device
         self._rewards, self._habits, self._lines = rewards, habits, automaton.plan.lines
         self.readings, self.advance = automaton.readings, automaton.advance
@@ -106,7 +108,7 @@ class VerseGuide:
             return correction, max(0, misplaced, abrupt)
         if self._automaton.plan.is_bound(state.line) and line.fit.end_start[choice] == state.place:
             # `scores` could charge the jolt only on the word's first token.
-            threshold, slope = weights.RHYME_JOLT
+            threshold, slope = self._rhyme_jolt
             correction -= slope * (max(surprise, threshold) - max(-first, threshold))
             return correction, max(0, surprise - weights.RHYME_STRAIN)
         return correction, max(0, surprise - weights.WORD_STRAIN) * bool(state.text)
@@ -127,6 +129,6 @@ class VerseGuide:
         key = (line.fit, state.place)
         if key not in self._jolts:
             is_last = np.pad(line.fit.end_start == state.place, (0, MARKS))
-            slopes = np.where(is_last, weights.RHYME_JOLT[1], weights.WORD_JOLT[1])
+            slopes = np.where(is_last, self._rhyme_jolt[1], weights.WORD_JOLT[1])
             self._jolts[key] = self._device.put(slopes.astype(np.float32))
-        return weights.RHYME_JOLT[0], self._jolts[key]
+        return self._rhyme_jolt[0], self._jolts[key]

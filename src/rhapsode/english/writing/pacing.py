@@ -63,13 +63,11 @@ class Pacing:
                 width = min(width, 2 * wanted + 1)
             return Stage(start + place, width, weights.MARGIN * wanted, waits=True)
         if place == _LAST_WORD:
-            width = max(self._width(weights.LAST_WORD_WIDTH), 2 * wanted - 1)
+            width = max(self._width(weights.LAST_WORD_WIDTH[bound]), 2 * wanted - 1)
             back = start + max(1, closing - weights.SECOND_LOOK) if bound else None
             return Stage(start + place, width, weights.MARGIN * wanted, True, back)
         approaching = place >= closing - weights.APPROACH
-        share = (1 if approaching else weights.EARLY_WIDTH) * (
-            1 if bound else weights.FREE_LINE_WIDTH
-        )
+        share = (weights.APPROACH_WIDTH if approaching else weights.EARLY_WIDTH)[bound]
         margin = weights.APPROACH_MARGIN if approaching and bound else weights.MARGIN
         return Stage(start + place, self._width(share), margin)
 

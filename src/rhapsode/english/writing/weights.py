@@ -1,17 +1,19 @@
 """The search's settings. Scores are in nats; widths are shares of the beam.
 
-They were chosen by reading poems on development topics, none of them in benchmarks/topics-en.txt.
+They were chosen by blind ratings and by reading, on development topics; see docs/benchmarks.md.
 """
 
 # A word's surprise is its -log P. One wrenched word spoils a poem more than several plain ones
 # mend it, so surprise above a threshold costs extra: (threshold, extra cost a nat).
 WORD_JOLT = (3.0, 0.1)
 RHYME_JOLT = (3.0, 1.3)
+JUDGED_RHYME_JOLT = (3.0, 0.1)
+"""With a critic, which tells an apt surprise from a wrenched one."""
 MARK_JOLT = (0.4, 1.0)
 FULL_STOP_JOLT = (0.4, 3.0)
 
-CRITIC = 4.0
-FORESIGHT = 3.0
+CRITIC = 14.0
+FORESIGHT = 2.5
 """For each nat of the critic's doubt, in a finished line and in an unfinished one."""
 CRITIC_STRAIN = 0.7
 
@@ -31,7 +33,7 @@ PROOFREAD_WIDTH = 0.5
 RHYME_STRAIN = 4.5
 FULL_STOP_STRAIN = 0.8
 WORD_STRAIN = 10.0
-STRAIN_TO_REWRITE = 2.0
+STRAIN_TO_REWRITE = 3.0
 """For each four lines. A passage above it is written once more, and the easier one is kept."""
 
 WORD_BONUS = 0.3
@@ -40,10 +42,10 @@ RUN_ON = 0.8
 WEAK_RHYME = 2.0
 FUNCTION_RHYME = 1.2
 SLANT_RHYME = 0.5
-PARTNER_WEALTH = 1.8
+PARTNER_WEALTH = 2.2
 REQUIRED_WORD = (5.0, 11.0)
 """From the first line to the last, so that a word waits for a good place but not the last one."""
-PROSPECTS = (0.9, 0.6, 0.3)
+PROSPECTS = (1.2, 1.0, 0.6)
 """Trust in the look-ahead, at one, two and three syllables from the rhyme."""
 END_PROSPECT = 0.7
 
@@ -51,14 +53,15 @@ END_PROSPECT = 0.7
 OPENING_NOISE = 1.3
 PERSONAL_DARING = 0.4
 """A poem for someone has few good ways to open."""
-TASTE_NOISE = 0.8
-CHOICE_NOISE = 0.5
+TASTE_NOISE = 0.5
+CHOICE_NOISE = 0.3
 
-MARGIN = 6.0
-APPROACH_MARGIN = 8.0
-EARLY_WIDTH = 0.65
-FREE_LINE_WIDTH = 0.6
-LAST_WORD_WIDTH = 0.6
+MARGIN = 8.0
+APPROACH_MARGIN = 10.0
+# In a line that may end on anything, and in one that is bound to a rhyme, where most faults are.
+EARLY_WIDTH = (0.25, 0.5)
+APPROACH_WIDTH = (0.4, 1.0)
+LAST_WORD_WIDTH = (0.75, 2.0)
 LINE_WIDTH = 0.4
 APPROACH = 3
 """Syllables before a rhyme in which the beam is at its widest."""
