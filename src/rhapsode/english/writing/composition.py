@@ -96,10 +96,7 @@ class Composition:
         stanzas = self._lines[-1].wish.spec.stanza + 1
         appeal = self._features.first_use(self._lines[line].wish.spec.stanza, stanzas)
         # Each search has its own taste in openings and in words, so that seeds differ throughout.
-        daring = min(1.0, 0.5 + 1.25 * diversity) * (
-            weights.PERSONAL_DARING if request.about else 1
-        )
-        opening = self._noise(weights.OPENING_NOISE * daring)
+        opening = self._noise(weights.OPENING_NOISE * min(1.0, 0.5 + 1.25 * diversity))
         taste = self._noise(weights.TASTE_NOISE * diversity) * automaton.lexicon.content
         by_word = self._features.steady + appeal + taste + np.float32(weights.WORD_BONUS)
         guide = VerseGuide(

@@ -51,8 +51,6 @@ END_PROSPECT = 0.7
 
 # Gumbel noise: on a poem's first word, on each content word for a whole poem, and on each choice.
 OPENING_NOISE = 1.3
-PERSONAL_DARING = 0.4
-"""A poem for someone has few good ways to open."""
 TASTE_NOISE = 0.5
 CHOICE_NOISE = 0.3
 
