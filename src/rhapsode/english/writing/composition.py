@@ -60,7 +60,7 @@ class Composition:
         self._random = np.random.default_rng(seed)
         self._spelling = Spelling(self._automaton, word_tokens, model.device, cued)
         self._features = Features(
-            brief.request, brief.style, brief.topic, brief.plan.vocabulary, topics
+            brief.request, brief.style, brief.topic, brief.plan.vocabulary, topics, bool(critic)
         )
 
     def write(self, on_step: OnStep, wanted: int = 1, shunned: Sequence[Verse] = ()) -> list[State]:

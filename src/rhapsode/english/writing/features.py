@@ -15,6 +15,7 @@ from rhapsode.english.writing.prompt import in_words
 from rhapsode.english.writing.vocabulary import Vocabulary, bare, plain
 from rhapsode.package_data import package_file
 from rhapsode.request import Request
+from rhapsode.style import DEFAULT_STYLE
 
 # Nats for a feature of 1 with its slider at 1.
 GAIN = {
@@ -29,6 +30,8 @@ GAIN = {
 # model, so it takes less to invite than to deter.
 _AGAIN_AT = (-1, -0.5, 0, 1)
 _AGAIN = ((-10, -5, 0, 4), (-2.5, -0.3, 0, 0.6))
+# A critic pulls every line back toward the plain, so a slider must push harder past its default.
+_AGAINST_CRITIC = 1.7
 _ENCOURAGED = 5.0
 _NAMED = 3.0
 # A poem about someone speaks to them, and makes up no age.
@@ -65,15 +68,20 @@ class Features:
         topic: str,
         vocabulary: Vocabulary,
         topics: Topics,
+        judged: bool,
     ) -> None:
         self._lexicon = lexicon = vocabulary.lexicon
         self._topics = topics
-        weight = {name: gain * style[name] for name, gain in GAIN.items()}
+        push = _AGAINST_CRITIC if judged else 1.0
+        weight = {name: push * gain * style[name] for name, gain in GAIN.items()}
+        usual = min(max(style["topical"], 0), DEFAULT_STYLE["topical"])
+        weight["topical"] -= (push - 1) * GAIN["topical"] * usual
         self.alliteration = weight["alliteration"]
         again = style["repetition"]
         self.repetition = np.where(
             lexicon.content, *(np.interp(again, _AGAIN_AT, gains) for gains in _AGAIN)
         )
+        self.repetition *= push if again > 0 else 1
         self._topical_weight = weight["topical"]
 
         self.steady = np.zeros(len(lexicon), np.float32)

@@ -42,7 +42,7 @@ RUN_ON = 0.8
 WEAK_RHYME = 2.0
 FUNCTION_RHYME = 1.2
 SLANT_RHYME = 0.5
-PARTNER_WEALTH = 2.2
+PARTNER_WEALTH = 1.6
 REQUIRED_WORD = (5.0, 11.0)
 """From the first line to the last, so that a word waits for a good place but not the last one."""
 PROSPECTS = (1.2, 1.0, 0.6)
@@ -51,7 +51,7 @@ END_PROSPECT = 0.7
 
 # Gumbel noise: on a poem's first word, on each content word for a whole poem, and on each choice.
 OPENING_NOISE = 1.3
-TASTE_NOISE = 0.5
+TASTE_NOISE = 1.0
 CHOICE_NOISE = 0.3
 
 MARGIN = 8.0
