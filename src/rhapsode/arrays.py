@@ -33,7 +33,10 @@ class Device:
         for index, row in enumerate(matrix):
             near = np.flatnonzero(row > row.max() - margin)
             if len(near) < 2:
-                near = np.argpartition(row, -2)[-2:]
+                # argpartition crawls through a row that is mostly -inf.
+                first = int(row.argmax())
+                second = int(np.delete(row, first).argmax())
+                near = np.array([first, second + (second >= first)])
             elif len(near) > count:
                 # Several times quicker than argpartition.
                 close = row.take(near)

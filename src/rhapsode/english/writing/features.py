@@ -32,6 +32,7 @@ _AGAIN_AT = (-1, -0.5, 0, 1)
 _AGAIN = ((-10, -5, 0, 4), (-2.5, -0.3, 0, 0.6))
 # A critic pulls every line back toward the plain, so a slider must push harder past its default.
 _AGAINST_CRITIC = 1.7
+_MOST_FOR_A_CURSE = 11.5
 _ENCOURAGED = 5.0
 _NAMED = 3.0
 # A poem about someone speaks to them, and makes up no age.
@@ -76,6 +77,8 @@ class Features:
         weight = {name: push * gain * style[name] for name, gain in GAIN.items()}
         usual = min(max(style["topical"], 0), DEFAULT_STYLE["topical"])
         weight["topical"] -= (push - 1) * GAIN["topical"] * usual
+        # Pushed any harder, a curse opens every line, whatever the grammar.
+        weight["curse"] = min(weight["curse"], _MOST_FOR_A_CURSE)
         self.alliteration = weight["alliteration"]
         again = style["repetition"]
         self.repetition = np.where(
