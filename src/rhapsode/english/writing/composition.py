@@ -67,7 +67,7 @@ class Composition:
         """The last beam, best first. It aims at `wanted` different poems, unlike `shunned`."""
         state, states = self._automaton.start(), []
         current: Hypothesis[State] | None = None
-        window = 0
+        window = rewrites = 0
         while (state := self._skip_kept(state)).line < self._stop:
             if not current or current.state is not state or state.line - window >= _WINDOW_LINES:
                 window = max(0, state.line - _REREAD_LINES)
@@ -76,7 +76,9 @@ class Composition:
             beam = self._search(start, on_step, wanted, shunned)
             passage = beam[0].state.done[state.line :]
             written = sum(bool(verse.entries) for verse in passage)
-            if written > 1 and beam[0].strain > weights.STRAIN_TO_REWRITE * max(1, written / 4):
+            strained = beam[0].strain > weights.STRAIN_TO_REWRITE * max(1, written / 4)
+            if strained and written > 1 and rewrites < weights.MOST_REWRITES:
+                rewrites += 1
                 again = self._search(start, on_step, wanted, passage, beam[0].node)
                 beam = min(beam, again, key=lambda attempt: attempt[0].strain)
             current, states = beam[0], [hypothesis.state for hypothesis in beam]

@@ -35,6 +35,8 @@ FULL_STOP_STRAIN = 0.8
 WORD_STRAIN = 10.0
 STRAIN_TO_REWRITE = 3.0
 """For each four lines. A passage above it is written once more, and the easier one is kept."""
+MOST_REWRITES = 4
+"""In one poem: enough for a sonnet, and a long poem's time stays in proportion."""
 
 WORD_BONUS = 0.3
 """Offsets the model's liking for long words, which need fewer choices to fill a line."""
