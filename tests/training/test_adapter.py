@@ -163,3 +163,9 @@ def test_a_damaged_adapter_is_named(adapter, tmp_path, damage, message):
 def test_options_of_the_other_language_are_refused(verse, tmp_path, capsys, options, message):
     assert run_command(f"train {verse} --out {tmp_path} {options}") == 2
     assert message in capsys.readouterr().err
+
+
+def test_lessons_are_spelled_as_the_writer_spells():
+    text = "A\u00a0cat will find the place that’s warm today,\nAnd sleep until the sun is far away."
+    [poem] = scan([Passage("cats", text)])
+    assert poem.lines[0] == "A cat will find the place that's warm today,"

@@ -89,7 +89,8 @@ def _row(line: str) -> Passage:
     about, require = row.get("about"), row.get("require")
     # A corpus may use these names for something else.
     about = " ".join(about.split()) if isinstance(about, str) else ""
-    require = [w for w in require if w and isinstance(w, str)] if isinstance(require, list) else []
+    listed = require if isinstance(require, list) else []
+    require = [word.strip() for word in listed if isinstance(word, str) and word.strip()]
     try:
         f"{title}{text}{about}{''.join(require)}".encode()
     except UnicodeEncodeError:

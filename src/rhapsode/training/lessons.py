@@ -51,7 +51,9 @@ def scan(passages: Sequence[Passage]) -> Iterator[Scanned]:
         except InputError:
             continue
         if report.language == "en" and (meters := _meters(report)):
-            yield Scanned(passage, [line.text for line in report.lines], _wishes(report, meters))
+            # The writer spells with plain spaces and apostrophes, so the adapter must learn those.
+            lines = [" ".join(line.text.replace("’", "'").split()) for line in report.lines]
+            yield Scanned(passage, lines, _wishes(report, meters))
 
 
 def _meters(report: Report) -> Sequence[Meter]:

@@ -48,7 +48,7 @@ def test_the_critic_doubts_padded_and_senseless_endings(poet):
     ]
     step = model.session().extend([ROOT] * 4, [before + text(line) for line in lines])
     doubts = critic.Critic(DATA / "adapter" / critic.FILE).doubts(step.readouts, np.ones(4, bool))
-    assert doubts[:2].max() < 0.7 < doubts[2:].min()
+    assert doubts[:2].max() + 1 < doubts[2:].min()
 
 
 def test_a_poems_arrays_are_freed_without_the_cycle_collector(poet, monkeypatch):
