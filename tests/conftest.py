@@ -63,3 +63,18 @@ def tiny_poet(tiny_model, tiny_referee, isolated_home):
     poet = Poet(tiny_model)
     poet.load("en")
     return poet
+
+
+@pytest.fixture
+def fed_tokens(monkeypatch):
+    """How many tokens each step of a model has been fed."""
+    from rhapsode.models.onnx_runtime import OnnxSession
+
+    counts, forward = [], OnnxSession._forward
+
+    def counted(session, batch):
+        counts.append(len(batch.tokens))
+        return forward(session, batch)
+
+    monkeypatch.setattr(OnnxSession, "_forward", counted)
+    return counts

@@ -15,6 +15,7 @@ import numpy as np
 
 from rhapsode.core.arrays import Device, Floats
 from rhapsode.decoding.constraint import State
+from rhapsode.decoding.lockstep import Feed, Task
 from rhapsode.decoding.samplers import flatten_head
 from rhapsode.models.protocol import Session
 
@@ -33,6 +34,8 @@ class Stage(NamedTuple):
     """Whether all earlier stages must be exhausted first."""
     second_look: int | None = None
     """If the best arrives strained, the rank from which the next best candidates get a turn."""
+    revisited: bool = False
+    """Whether a second look can come back here. If not, those that miss the beam are freed."""
 
 
 class Opinion(NamedTuple):
@@ -132,7 +135,7 @@ class BeamSearch(Generic[State]):
         start: Hypothesis[State],
         goal: int,
         on_step: Callable[[list[Hypothesis[State]]], None],
-    ) -> list[Hypothesis[State]]:
+    ) -> Task[list[Hypothesis[State]]]:
         """The hypotheses that reach the rank `goal`, best first. That stage must wait."""
         stacks: dict[Stage, _Stack[State]] = {}
         beam, frontier = [start], -1
@@ -143,8 +146,7 @@ class BeamSearch(Generic[State]):
             while not chosen:
                 chosen, frontier = self._next_batch(stacks, frontier)
             spare = [c for stack in stacks.values() for c in (*stack.waiting, *stack.passed)]
-            self.session.retain([*self.held, *{c.parent.node for c in chosen + spare}])
-            beam = self._feed(chosen)
+            beam = yield from self._feed(chosen, [*self.held, *{c.parent.node for c in spare}])
             on_step(beam)
             stage = self.guide.stage(chosen[-1].source, chosen[-1].choice)
             if stage.second_look and beam[0].just_strained and stage not in reopened:
@@ -181,10 +183,8 @@ class BeamSearch(Generic[State]):
             if len(stack.taken) >= stage.width:
                 bar = max(bar, stack.taken[stage.width - 1])
             if -negated <= bar:
-                stack.passed = stack.passed or [
-                    candidate,
-                    *(c for *_, c in heapq.nsmallest(stage.width, heap)),
-                ]
+                if stage.revisited and not stack.passed:
+                    stack.passed = [candidate, *(c for *_, c in heapq.nsmallest(stage.width, heap))]
                 break
             if candidate.state is None:
                 candidate.state = self.guide.advance(candidate.source, candidate.choice)
@@ -203,11 +203,13 @@ class BeamSearch(Generic[State]):
             chosen.append(candidate)
         return chosen
 
-    def _feed(self, chosen: list[_Candidate[State]]) -> list[Hypothesis[State]]:
+    def _feed(
+        self, chosen: list[_Candidate[State]], kept: list[int]
+    ) -> Task[list[Hypothesis[State]]]:
         runs = [self.guide.tokens(candidate.source, candidate.choice) for candidate in chosen]
         states = [candidate.state for candidate in chosen if candidate.state is not None]
         fed = [[*run, *self.guide.sequel(state)] for run, state in zip(runs, states, strict=True)]
-        step = self.session.extend([candidate.parent.node for candidate in chosen], fed)
+        [step] = yield [Feed(self.session, [c.parent.node for c in chosen], fed, kept)]
         columns = self.session.columns([run[0] for run in runs])
         picked = [c.parent.log_probs[column] for c, column in zip(chosen, columns, strict=True)]
         firsts = self.device.fetch(self.device.stack(picked)).tolist()

@@ -36,6 +36,10 @@ class Step:
         """[runs, columns]: the distribution of the token after each run."""
         return self.device.fetch(self.resident)
 
+    def part(self, runs: slice) -> "Step":
+        rest = self.inner[runs], self.states[runs], self.readouts[runs]
+        return Step(self.nodes[runs], self.resident[runs], self.device, *rest)
+
 
 class Session(Protocol):
     """A tree of texts that share their prefixes. Any earlier node can be extended again."""
@@ -44,6 +48,14 @@ class Session(Protocol):
         self, parents: Sequence[int], runs: Sequence[Sequence[int]], *, scored: bool = True
     ) -> Step:
         """Feed non-empty runs in one batch. Unless `scored`, `inner` is empty, to save time."""
+        ...
+
+    def locate(self, parent: int, run: Sequence[int]) -> tuple[int, int]:
+        """The furthest node along a run that the tree holds, and the tokens that lead to it."""
+        ...
+
+    def recall(self, parent: int, runs: Sequence[Sequence[int]]) -> Floats:
+        """`Step.readouts` for non-empty runs. Only what the tree does not hold is fed."""
         ...
 
     def retain(self, nodes: Sequence[int]) -> None:

@@ -35,6 +35,9 @@ class TreeSession(ABC):
     def __init__(self) -> None:
         self._free = np.zeros(0, bool)
         self._paths = np.zeros((0, 0), bool)  # [node, slot]: the node and its ancestors
+        self._token_at = np.zeros(0, np.int64)
+        self._parent_of = np.zeros(0, np.int64)
+        self._readouts: dict[int, Floats] = {}
 
     @abstractmethod
     def columns(self, tokens: Sequence[int]) -> list[int]: ...
@@ -56,14 +59,15 @@ class TreeSession(ABC):
         slots = self._allocate(len(tokens))
         old = self._paths[above] & (above != ROOT)[:, None]
         new = np.zeros((len(tokens), len(tokens)), bool)
-        for path in map(np.array, paths):
+        for parent, path in zip(parents, map(np.array, paths), strict=True):
+            self._parent_of[slots[path]] = parent, *slots[path[:-1]]
             new[path[:, None], path] = np.tri(len(path), dtype=bool)
         sees, ends = np.hstack([old, new]), np.array([path[-1] for path in paths])
         rows = np.arange(len(tokens)) if scored else ends
         log_probs, states = self._forward(Batch(tokens, sees.sum(axis=1) - 1, slots, sees, rows))
         old[:, slots] = new
         self._paths[slots] = old
-        self._free[slots] = False
+        self._free[slots], self._token_at[slots] = False, tokens
 
         inner: list[list[float]] = [[] for _ in runs]
         if scored and (before := [at for path in paths for at in path[:-1]]):
@@ -76,9 +80,28 @@ class TreeSession(ABC):
         if scored and not np.array_equal(ends, rows):
             log_probs = log_probs[self.device.put(ends)]
         summed = np.einsum("rt,tw->rw", new[ends].astype(np.float32), states[0])
-        readouts = states[1, ends]
-        readouts /= np.sqrt(np.square(readouts).mean(axis=1, keepdims=True) + 1e-12)
-        return Step(slots[ends].tolist(), log_probs, self.device, inner, summed, readouts)
+        readouts = states[1] / np.sqrt(np.square(states[1]).mean(axis=1, keepdims=True) + 1e-12)
+        self._readouts.update(zip(slots.tolist(), map(np.copy, readouts), strict=True))
+        return Step(slots[ends].tolist(), log_probs, self.device, inner, summed, readouts[ends])
+
+    def locate(self, parent: int, run: Sequence[int]) -> tuple[int, int]:
+        reached = [parent]  # One text may have been fed more than once.
+        for count, token in enumerate(run):
+            alike = np.flatnonzero((self._token_at == token) & ~self._free).tolist()
+            further = [node for node in alike if self._parent_of[node] in reached]
+            if not further:
+                return reached[0], count
+            reached = further
+        return reached[0], len(run)
+
+    def recall(self, parent: int, runs: Sequence[Sequence[int]]) -> Floats:
+        nodes, counts = map(list, zip(*(self.locate(parent, run) for run in runs), strict=True))
+        if unread := [at for at, run in enumerate(runs) if counts[at] < len(run)]:
+            rests = [runs[at][counts[at] :] for at in unread]
+            step = self.extend([nodes[at] for at in unread], rests, scored=False)
+            for at, node in zip(unread, step.nodes, strict=True):
+                nodes[at] = node
+        return np.array([self._readouts[node] for node in nodes])
 
     def retain(self, nodes: Sequence[int]) -> None:
         self._free[:] = ~self._paths[[node for node in nodes if node != ROOT]].any(axis=0)
@@ -98,6 +121,8 @@ class TreeSession(ABC):
     def _grow(self, more: int) -> None:
         self._free = np.pad(self._free, (0, more), constant_values=True)
         self._paths = np.pad(self._paths, (0, more))
+        self._token_at = np.pad(self._token_at, (0, more), constant_values=-1)
+        self._parent_of = np.pad(self._parent_of, (0, more))
         self._resize(len(self._free))
 
 

@@ -10,6 +10,7 @@ from rhapsode.core.poem import Listener
 from rhapsode.core.request import parse_request
 from rhapsode.core.style import DEFAULT_STYLE
 from rhapsode.english.writing import critic
+from rhapsode.english.writing.appraisal import ratings
 from rhapsode.english.writing.brief import prepare
 from rhapsode.english.writing.drafting import Drafting
 from rhapsode.english.writing.ends import with_planned_ends
@@ -62,6 +63,14 @@ def test_the_best_rated_draft_is_kept(voice):
     draft = Drafting(voice, brief, 7, Listener()).draft()
     assert [line.text for line in draft.lines] == [verse.text for verse in best.state.done]
     assert draft.idea == IDEA
+
+
+def test_a_draft_is_rated_from_the_search_as_it_would_be_on_a_new_reading(voice):
+    brief = brief_for(idea=IDEA, keep={2: "And never seem to need a map at all."})
+    candidates = Drafting(voice, brief, 7, Listener()).candidates()
+    poems = [[verse.text for verse in each.state.done] for each in candidates]
+    expected = ratings(voice, brief, poems)
+    np.testing.assert_allclose([each.rating for each in candidates], expected, atol=1e-3)
 
 
 @pytest.mark.parametrize("form", ["quatrain", "sonnet"])

@@ -1,25 +1,27 @@
 """One poem's search, a passage at a time."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
 from rhapsode.core.arrays import Floats
 from rhapsode.decoding.beam import BeamSearch, Hypothesis
+from rhapsode.decoding.lockstep import Feed, Task, finish, together
 from rhapsode.english.writing.automaton import GIVEN, Automaton, State, Verse
 from rhapsode.english.writing.brief import Brief
 from rhapsode.english.writing.features import Features
 from rhapsode.english.writing.guide import VerseGuide
 from rhapsode.english.writing.habits import Habits
+from rhapsode.english.writing.notebook import Notebook, Sessions
 from rhapsode.english.writing.pacing import Pacing, rank_after
 from rhapsode.english.writing.rewards import Rewards
 from rhapsode.english.writing.spelling import Spelling
 from rhapsode.english.writing.voice import Voice
 
 OnStep = Callable[[list[State], int], None]
-"""Takes the beam, and the number of lines that can no longer change."""
-Rate = Callable[[list[State]], Floats]
+"""Takes the beam, which is empty for a passage's other tries, and how many lines are settled."""
+Rate = Callable[[list[State], Notebook], Floats]
 
 _PASSAGE_LINES = (4, 8)
 # In a longer poem the model rereads only the last few lines, so time is linear and memory bounded.
@@ -29,22 +31,35 @@ _MOST_REREAD_TOKENS = 120
 
 
 class Composition:
-    def __init__(self, voice: Voice, brief: Brief, random: np.random.Generator) -> None:
+    def __init__(
+        self,
+        voice: Voice,
+        brief: Brief,
+        random: np.random.Generator,
+        beside: "Composition | None" = None,
+    ) -> None:
+        """`beside` is another draft for the same request, whose steps this one can share."""
         self._voice, self._settings, self._device = voice, voice.settings, voice.model.device
         self._brief, self._lines, self._stop = brief, brief.plan.lines, brief.plan.stop
         self._automaton, self._random = Automaton(brief.plan), random
         cue = partial(voice.prompting.cue, brief)
         self._spelling = Spelling(self._automaton, voice.word_tokens, self._device, cue)
         self._features = Features(brief, voice.topics, voice.settings)
+        opened = partial(voice.session, extra_tokens=self._spelling.extra_tokens)
+        self._sessions: Sessions = beside._sessions if beside else cache(opened)
+        self.notebook = Notebook(voice, brief, self._sessions)
 
-    def write(
+    def write(self, on_step: OnStep, wanted: int = 1, shunned: Sequence[Verse] = ()) -> list[State]:
+        return finish(self.writing(on_step, wanted, shunned))
+
+    def writing(
         self,
         on_step: OnStep,
         wanted: int = 1,
         shunned: Sequence[Verse] = (),
         rate: Rate | None = None,
         tries: int = 1,
-    ) -> list[State]:
+    ) -> Task[list[State]]:
         """The last beam, best first. It aims at `wanted` different poems, unlike `shunned`.
 
         With `rate`, each passage is the best rated of `tries` searches.
@@ -55,20 +70,22 @@ class Composition:
         while (state := self._skip_kept(state)).line < self._stop:
             if not current or current.state is not state or state.line - window >= _WINDOW_LINES:
                 window = max(0, state.line - _REREAD_LINES)
-                current = self._read(state, window, wanted)
+                current = yield from self._read(state, window, wanted)
             start = Hypothesis(state, current.node, current.log_probs)
-            beam = self._search(start, on_step, wanted, shunned)
+            watchers = [on_step, *[lambda _, settled: on_step([], settled)] * (tries - 1)]
+            beams = yield from together(
+                [self._search(start, watcher, wanted, shunned) for watcher in watchers]
+            )
+            beam = [each for found in beams for each in found]
             passage = beam[0].state.done[state.line :]
             written = sum(bool(verse.entries) for verse in passage)
             strained = beam[0].strain > self._settings.strain_to_rewrite * max(1, written / 4)
-            if rate:
-                for _ in range(tries - 1):
-                    beam += self._search(start, on_step, wanted, shunned, *(h.node for h in beam))
-                if tries > 1:
-                    beam = [beam[at] for at in np.argsort(-rate([each.state for each in beam]))]
-            elif strained and written > 1 and rewrites < self._settings.most_rewrites:
+            if rate and tries > 1:
+                ratings = rate([each.state for each in beam], self.notebook)
+                beam = [beam[at] for at in np.argsort(-ratings)]
+            elif not rate and strained and written > 1 and rewrites < self._settings.most_rewrites:
                 rewrites += 1
-                again = self._search(start, on_step, wanted, passage, beam[0].node)
+                again = yield from self._search(start, on_step, wanted, passage, beam[0].node)
                 beam = min(beam, again, key=lambda attempt: attempt[0].strain)
             current, states = beam[0], [hypothesis.state for hypothesis in beam]
             state = current.state
@@ -81,7 +98,7 @@ class Composition:
         wanted: int,
         shunned: Sequence[Verse],
         *held: int,
-    ) -> list[Hypothesis[State]]:
+    ) -> Task[list[Hypothesis[State]]]:
         automaton, device, request = self._automaton, self._device, self._brief.request
         line, diversity = start.state.line, request.diversity
         stanzas = self._lines[-1].wish.spec.stanza + 1
@@ -132,12 +149,12 @@ class Composition:
                 return end
         return min(self._stop, start + longest)
 
-    def _read(self, state: State, first_line: int, wanted: int) -> Hypothesis[State]:
-        """Start a session on the prompt and the poem from `first_line`."""
+    def _read(self, state: State, first_line: int, wanted: int) -> Task[Hypothesis[State]]:
+        """Read the prompt and the poem from `first_line`."""
         brief, extra, text = self._brief, self._spelling.extra_tokens, self._voice.word_tokens.text
         wishes = [line.wish for line in self._lines[first_line:][: _WINDOW_LINES + _REREAD_LINES]]
         examples, heading = self._voice.prompting.opening(brief, wishes)
-        self._session, node = self._voice.session(examples, extra)
+        self._session, root = self._sessions(examples)
         poem = []
         for index in range(first_line, state.line):
             gap = "\n\n" if self._lines[index].wish.ends_stanza else "\n"
@@ -145,6 +162,9 @@ class Composition:
         poem += self._spelling.cue(state.done)
         tokens = self._voice.heading(heading) + poem[-_MOST_REREAD_TOKENS:]
         self._spelling.bind(self._session)
-        self._judge = self._voice.judge(brief, self._automaton, extra, wanted)
-        step = self._session.extend([node], [tokens], scored=False)
+        self.notebook = Notebook(self._voice, brief, self._sessions)
+        reading = self.notebook.reading
+        self._judge = self._voice.judge(brief, self._automaton, extra, wanted, reading)
+        node, known = self._session.locate(root, tokens[:-1])
+        [step] = yield [Feed(self._session, [node], [tokens[known:]], scored=False)]
         return Hypothesis(state, step.nodes[0], step.resident[0])

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from itertools import cycle
+from itertools import cycle, islice
 
 import numpy as np
 
 from rhapsode.core.arrays import Floats
 from rhapsode.core.errors import InputError
 from rhapsode.core.poem import Draft, Line, Listener
+from rhapsode.decoding.lockstep import Task, finish, together
 from rhapsode.english.lexicon import word_numbers
 from rhapsode.english.writing.appraisal import ratings
 from rhapsode.english.writing.automaton import State
@@ -18,6 +19,7 @@ from rhapsode.english.writing.brief import Brief, prepare
 from rhapsode.english.writing.composition import Composition
 from rhapsode.english.writing.ends import with_planned_ends
 from rhapsode.english.writing.ideas import invent
+from rhapsode.english.writing.notebook import Notebook
 from rhapsode.english.writing.voice import Voice
 
 _SHORT_LINES = 8
@@ -64,15 +66,14 @@ class Drafting:
         briefs = self._conceive(self._brief, settings.ideas_tried)
         if not self._is_short:
             self._announce(briefs[0])
-            return self._write(briefs[0], briefs[0], watched=True)
+            return self._write([(briefs[0], briefs[0])], watched=True)
         plans = cache(lambda at, count: self._plans(briefs[at], count))
         turns = zip(cycle(range(len(briefs))), cycle(settings.planned_ends))
-        found: list[Candidate] = []
-        for _, (at, count) in zip(
-            range(settings.drafts if self._is_rated else 1), turns, strict=False
-        ):
-            found += self._write(briefs[at], next(plans(at, count), briefs[at]), watched=not found)
-        return found
+        drafts = [
+            (briefs[at], next(plans(at, count), briefs[at]))
+            for at, count in islice(turns, settings.drafts if self._is_rated else 1)
+        ]
+        return self._write(drafts, watched=True)
 
     def _conceive(self, brief: Brief, count: int) -> list[Brief]:
         request = brief.request
@@ -85,27 +86,40 @@ class Drafting:
         count *= self._voice.has_ideas
         return with_planned_ends(self._voice, brief, count, self._random, self._listener.on_step)
 
-    def _write(self, brief: Brief, planned: Brief, watched: bool) -> list[Candidate]:
+    def _write(self, drafts: list[tuple[Brief, Brief]], watched: bool) -> list[Candidate]:
+        """Side by side. Each is a brief, and that brief with any planned end words."""
+        tasks: list[Task[list[Candidate]]] = []
+        composition = None
+        for (brief, planned), random in zip(drafts, self._random.spawn(len(drafts)), strict=True):
+            composition = Composition(self._voice, planned, random, beside=composition)
+            tasks.append(self._writing(brief, composition, watched and not tasks))
+        return [candidate for found in finish(together(tasks)) for candidate in found]
+
+    def _writing(
+        self, brief: Brief, composition: Composition, watched: bool
+    ) -> Task[list[Candidate]]:
         def on_step(beam: list[State], settled: int) -> None:
-            if watched:
+            if watched and beam:
                 leader = max(beam, key=lambda state: state.line)
                 self._show(brief, leader, 0 if self._is_short else settled)
             self._listener.on_step()
 
-        def rate(states: list[State]) -> Floats:
+        def rate(states: list[State], notebook: Notebook) -> Floats:
             self._listener.on_step()
-            return ratings(self._voice, brief, [[v.text for v in s.done] for s in states])
+            return ratings(self._voice, brief, [[v.text for v in s.done] for s in states], notebook)
 
-        composition = Composition(self._voice, planned, self._random)
-        if not self._is_rated:
-            return [Candidate(brief, composition.write(on_step)[0], 0.0)]
-        if not self._is_short:
-            # Past a sonnet's length, a poem is too long to wait for twice over.
-            sonnet = len(brief.wishes) <= 4 * _PASSAGES_RETRIED
-            tries = max(1, self._voice.settings.drafts // 2) if sonnet else 1
-            return [Candidate(brief, composition.write(on_step, rate=rate, tries=tries)[0], 0.0)]
-        states = composition.write(on_step, rate=rate)
-        return [Candidate(brief, *pair) for pair in zip(states, rate(states).tolist(), strict=True)]
+        # Past a sonnet's length, a poem is too long to wait for twice over.
+        retried = (
+            self._is_rated and not self._is_short and len(brief.wishes) <= 4 * _PASSAGES_RETRIED
+        )
+        tries = max(1, self._voice.settings.drafts // 2) if retried else 1
+        states = yield from composition.writing(
+            on_step, rate=rate if self._is_rated else None, tries=tries
+        )
+        if not (self._is_rated and self._is_short):
+            return [Candidate(brief, states[0], 0.0)]
+        rated = zip(states, rate(states, composition.notebook).tolist(), strict=True)
+        return [Candidate(brief, *pair) for pair in rated]
 
     def _plainer(self, best: Candidate) -> list[Candidate]:
         """The likeliest idea in the likeliest words, with one of the facts if none was used."""
@@ -119,7 +133,7 @@ class Drafting:
                     brief = prepare(insisting, brief.style)
                     break
         [brief] = self._conceive(brief, 1)
-        return self._write(brief, brief, watched=False)
+        return self._write([(brief, brief)], watched=False)
 
     def _announce(self, brief: Brief) -> None:
         if brief.request.idea and not self._brief.request.idea:

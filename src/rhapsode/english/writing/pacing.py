@@ -57,6 +57,7 @@ class Pacing:
         line, wanted = self._lines[index], self._wanted
         start, closing = index * _RANKS_A_LINE, line.fit.template.closing
         bound = self._automaton.plan.is_bound(index)
+        back = max(1, closing - self._settings.second_look)
         if place == _LINE_END:
             width = max(self._width(self._settings.line_width), 2 * wanted - 1)
             if not line.wish.is_written or index + 1 == self._automaton.plan.stop:
@@ -64,8 +65,8 @@ class Pacing:
             return Stage(start + place, width, self._settings.margin * wanted, waits=True)
         if place == _LAST_WORD:
             width = max(self._width(self._settings.last_word_width[bound]), 2 * wanted - 1)
-            back = start + max(1, closing - self._settings.second_look) if bound else None
-            return Stage(start + place, width, self._settings.margin * wanted, True, back)
+            margin = self._settings.margin * wanted
+            return Stage(start + place, width, margin, True, start + back if bound else None)
         approaching = place >= closing - self._settings.approach
         share = (self._settings.approach_width if approaching else self._settings.early_width)[
             bound
@@ -74,7 +75,7 @@ class Pacing:
             # `I've` and `I'm` share a first token, so a narrow beam may miss the one that fits.
             share = max(share, 1)
         margin = self._settings.approach_margin if approaching and bound else self._settings.margin
-        return Stage(start + place, self._width(share), margin)
+        return Stage(start + place, self._width(share), margin, revisited=bound and place >= back)
 
     def _width(self, share: float) -> int:
         return max(1, round(self._beam * share))

@@ -50,11 +50,16 @@ class Reading:
         self._marks = [self._word_tokens.run(mark, False)[0] for mark in ".,"]
         self._nodes: dict[tuple[int, ...], tuple[int, int]] = {}
         """By the tokens read: their last node, and the line that they reach."""
+        self._doubts: dict[tuple[int, ...], float] = {}
 
     def doubts(self, texts: Sequence[Text]) -> Floats:
         """-log P(a reader accepts the last line of each)."""
-        [odds] = self._probe.read(self.features(texts))
-        return np.asarray(np.logaddexp(0, -odds), np.float32)
+        keys = [self._spell(text)[0] for text in texts]
+        pairs = zip(keys, texts, strict=True)
+        if unread := {key: text for key, text in pairs if key not in self._doubts}:
+            [odds] = self._probe.read(self.features([*unread.values()]))
+            self._doubts.update(zip(unread, np.logaddexp(0, -odds).tolist(), strict=True))
+        return np.array([self._doubts[key] for key in keys], np.float32)
 
     def features(self, texts: Sequence[Text]) -> Floats:
         """[texts, features]: the state at the last word, and the surprise of the line's words."""

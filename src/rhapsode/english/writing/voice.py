@@ -62,12 +62,15 @@ class Voice:
         return tokens if len(tokens) <= 2 * half else tokens[:half] + tokens[-half:]
 
     def judge(
-        self, brief: Brief, automaton: Automaton, extra_tokens: Sequence[int], wanted: int
+        self,
+        brief: Brief,
+        automaton: Automaton,
+        extra_tokens: Sequence[int],
+        wanted: int,
+        reading: Reading | None,
     ) -> Judge:
         own = self._own_judge(brief, automaton, extra_tokens, wanted)
-        if self.referee is None:
-            return own
-        return Refereed(own, Reading(self.referee, brief), automaton, self.settings)
+        return Refereed(own, reading, automaton, self.settings) if reading else own
 
     def _own_judge(
         self, brief: Brief, automaton: Automaton, extra_tokens: Sequence[int], wanted: int
