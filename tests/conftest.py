@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.checkpoints import save_tiny_checkpoint
+from tests.checkpoints import save_tiny_adapter, save_tiny_checkpoint
 
 settings.register_profile(
     "seeded",
@@ -37,6 +37,13 @@ def isolated_home(tmp_path_factory):
 def tiny_model(tmp_path_factory):
     """A folder with a random two-layer Llama and SmolLM2's real tokenizer."""
     return save_tiny_checkpoint(tmp_path_factory.mktemp("tiny-model"))
+
+
+@pytest.fixture(scope="session")
+def ideas_model(tiny_model, tmp_path_factory):
+    """An adapter that invents ideas. They are noise, so the topic stands in for one."""
+    record = {"format": 2, "settings": {"ideas": 1}}
+    return save_tiny_adapter(tmp_path_factory.mktemp("ideas"), tiny_model, record)
 
 
 @pytest.fixture(scope="session")

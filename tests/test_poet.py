@@ -91,6 +91,19 @@ def test_other_lines_fit_between_the_kept_ones(tiny_poet):
         assert judge.faults([lines[0], other.text, *lines[2:]], *judge.FORMS["quatrain"]) == []
 
 
+@pytest.mark.parametrize("arguments", [["check", "-"], ["rhymes", "sea"], ["rhymes", "海"]])
+def test_checking_and_rhyming_load_no_model(arguments):
+    script = (
+        "import sys; from rhapsode.cli.main import main\n"
+        "try: main(sys.argv[1:])\n"
+        "except SystemExit as end:\n"
+        "    print(end.code, {'onnxruntime', 'torch'} & set(sys.modules))"
+    )
+    verse = "The sun is setting on the sea,\nAnd night is coming home to me."
+    command = [sys.executable, "-c", script, *arguments]
+    assert subprocess.check_output(command, input=verse, encoding="utf-8").endswith("\n0 set()\n")
+
+
 def test_help_imports_no_model_code():
     script = (
         "import sys; from rhapsode.cli.main import main\n"

@@ -7,9 +7,8 @@ from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
 from os import PathLike, fspath
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
-from rhapsode.checking import check, form_like
 from rhapsode.core.catalogue import with_files_read
 from rhapsode.core.ear import Ear
 from rhapsode.core.errors import InputError
@@ -19,11 +18,12 @@ from rhapsode.core.poem import Draft, Line, Listener, Poem, Reviser, Writer
 from rhapsode.core.request import MAX_TOPIC, Request, parse_request
 from rhapsode.core.style import DEFAULT_STYLE
 from rhapsode.languages import LANGUAGES, find_language, language_of, options_of
-from rhapsode.mending import Order, mend_draft, order_for
 from rhapsode.models.chat import Chat
-from rhapsode.outside.drafting import Drafting
-from rhapsode.outside.finishing import Hands
-from rhapsode.outside.repairing import Repairing
+
+# Checking, mending and the outside writer are imported where used, so that `write` starts sooner.
+if TYPE_CHECKING:
+    from rhapsode.mending import Order
+    from rhapsode.outside.drafting import Drafting
 
 Models = str | PathLike[str] | Mapping[str, str | PathLike[str]] | None
 """A model for whichever language is asked for, or one for each language by its code."""
@@ -73,6 +73,8 @@ class Poet:
 
     def next_line(self, draft: str | Poem, **options: Any) -> tuple[Request, int]:
         """The request for a draft's next line, and that line's number in it."""
+        from rhapsode.checking import check
+
         options = {name: value for name, value in options.items() if value is not None}
         if isinstance(draft, Poem):
             options = {"topic": draft.topic, "idea": draft.idea, **options}
@@ -91,19 +93,24 @@ class Poet:
 
     def mend(self, text: str, **options: Any) -> MendedPoem:
         """Bring a draft into its form. The options are those of `rhapsode mend`."""
+        from rhapsode.mending import order_for
+
         return self.repair(order_for(parse_mending(with_files_read({"text": text, **options}))))
 
-    def repair(self, order: Order, listener: Listener = _SILENT) -> MendedPoem:
+    def repair(self, order: "Order", listener: Listener = _SILENT) -> MendedPoem:
         """A draft with no fault loads no model."""
         if self.chat is None:
             return self._own_repair(order, listener)
+        from rhapsode.outside.repairing import Repairing
 
-        def finish(rest: Order) -> MendedPoem:
+        def finish(rest: "Order") -> MendedPoem:
             return cast(MendedPoem, listener.in_turn(lambda: self._own_repair(rest, listener)))
 
         return Repairing(self.chat, order, listener).poem(finish)
 
-    def _own_repair(self, order: Order, listener: Listener) -> MendedPoem:
+    def _own_repair(self, order: "Order", listener: Listener) -> MendedPoem:
+        from rhapsode.mending import mend_draft
+
         with self._turn:
             return mend_draft(order, self.load, listener)
 
@@ -148,6 +155,8 @@ class Poet:
         request, started = self.resolve(request), time.perf_counter()
         drafting = self._drafting(self.chat, request, listener, defaults)
         finished = drafting.poem()
+        if finished.idea and not request.idea:
+            listener.on_idea(finished.idea, True)
         for number, line in enumerate(finished.lines, 1):
             listener.on_line(number, line, True)
         writer = None if finished.is_ours else self.chat.model
@@ -194,7 +203,10 @@ class Poet:
 
     def _drafting(
         self, chat: Chat, request: Request, listener: Listener, defaults: Mapping[str, float] | None
-    ) -> Drafting:
+    ) -> "Drafting":
+        from rhapsode.outside.drafting import Drafting
+        from rhapsode.outside.finishing import Hands
+
         language, seed = language_of(request), _seed(request)
         style, quiet = self._style(language, request, defaults), Listener(on_step=listener.on_step)
 
@@ -235,6 +247,8 @@ def resolve(request: Request, has_writer: bool = False) -> Request:
             raise InputError(f"{language.name} has no style {slider!r}; it has: {known}", "style")
     settled: dict[str, Any] = {"language": language.code}
     if request.like is not None:
+        from rhapsode.checking import form_like
+
         settled |= {"form": form_like(request.like, request.ear), "like": None}
     request = request.model_copy(update=settled)
     language.form_of(request)

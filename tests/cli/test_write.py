@@ -35,6 +35,25 @@ def closed_port():
         yield f"http://127.0.0.1:{unheard.getsockname()[1]}"
 
 
+@pytest.mark.parametrize("on_a_terminal", [True, False])
+def test_only_a_terminal_sees_the_idea_and_unsettled_lines(
+    run, ideas_model, monkeypatch, on_a_terminal
+):
+    asked = "write", "[red]geese", "--seed", 1, "--model", ideas_model
+    poem = json.loads(run(*asked, "--json")[1])
+    lines = [line["text"] for line in poem["lines"]]
+    monkeypatch.setenv("TERM", "xterm")
+    for stream in (sys.stdout, sys.stderr):
+        monkeypatch.setattr(stream, "isatty", lambda: on_a_terminal)
+    _, out, err = run(*asked)
+    assert out.splitlines() == lines
+    if on_a_terminal:
+        assert err.index(f"Idea: {poem['idea']}") < err.index(lines[-1])
+        assert err.endswith(f"\x1b[2KIdea: {poem['idea']}\n\n")
+    else:
+        assert err == ""
+
+
 def test_a_sonnet_is_printed_in_stanzas(run):
     status, out, _ = run("write", "rivers", "--form", "sonnet")
     assert status == 0

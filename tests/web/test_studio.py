@@ -16,7 +16,7 @@ from rhapsode.poet import Poet
 from tests import verse_checker as judge
 from tests.feedback.samples import COUPLET, add_poem, make_poem
 from tests.web.browsing import PHONE, assert_accessible_on_a_phone, field, press, verses
-from tests.web.servers import PATIENCE, eventually, occupied
+from tests.web.servers import PATIENCE, eventually, occupied, serving
 
 
 def ends(lines):
@@ -94,6 +94,22 @@ def test_lines_show_before_the_poem_is_finished(visit, client, monkeypatch):
     finally:
         release.set()
     assert len(verses(page, 1)) == 4
+
+
+def test_the_idea_shows_while_the_poem_is_written(visit, database, ideas_model, monkeypatch):
+    with serving(Poet({"en": ideas_model}), database=database, wait=False) as server:
+        store, release = server.service.store, threading.Event()
+        save = store.add_poem
+        monkeypatch.setattr(store, "add_poem", lambda *poem: release.wait(PATIENCE) and save(*poem))
+        page = visit(server=server)
+        page.keyboard.type("rain\n")
+        idea = field(page, "The idea behind it")
+        try:
+            expect(idea).to_have_value("rain")
+            expect(idea).to_be_disabled()
+        finally:
+            release.set()
+        expect(idea).to_be_editable()
 
 
 def test_stress_marks_and_rhyme_letters(visit, couplet):

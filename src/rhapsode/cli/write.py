@@ -15,10 +15,10 @@ from rhapsode.cli.options import (
     with_request_options,
 )
 from rhapsode.cli.output import JsonFlag, print_json, report_error, warn
+from rhapsode.cli.printer import Printer
 from rhapsode.core.errors import InputError, NoVerseError
-from rhapsode.core.poem import Line, Listener, Poem
+from rhapsode.core.poem import Listener, Poem
 from rhapsode.core.request import Request, parse_request
-from rhapsode.core.terminal import printable
 from rhapsode.languages import language_of
 
 
@@ -51,14 +51,17 @@ def command(
     poet = Poet(model, device, current_style(), writer=writer, writer_model=writer_model)
     requests = _requests(subjects, request_fields(options), poet.resolve)
     recite = _speaker(requests, count) if speak else None
-    printer, failed = _Printer(), len(requests) < len(subjects)
+    printer, failed = Printer(), len(requests) < len(subjects)
     for request in requests:
         try:
             for number in range(count):
                 seed = None if request.seed is None else (request.seed + number) % 2**63
-                printer.begin(None if topics is None else request.topic)
-                listener = Listener() if as_json else Listener(on_line=printer.show)
-                poem = poet.compose(request.model_copy(update={"seed": seed}), listener)
+                title = None if topics is None else request.topic
+                listener = Listener() if as_json else printer.begin(title)
+                try:
+                    poem = poet.compose(request.model_copy(update={"seed": seed}), listener)
+                finally:
+                    printer.wipe()
                 for warning in poem.warnings:
                     warn(warning)
                 if as_json:
@@ -98,20 +101,3 @@ def _speaker(requests: list[Request], count: int) -> Callable[[Poem, Path], None
     if language.speaker is None:
         raise language.lacks("--speak", "speak")
     return language.speaker()
-
-
-class _Printer:
-    """Prints each line once it is settled."""
-
-    def __init__(self) -> None:
-        self._printed = False
-        self.begin(None)
-
-    def begin(self, title: str | None) -> None:
-        self._opening = "\n\n" * self._printed + (f"{printable(title)}\n\n" if title else "")
-        self._stanza = 0
-
-    def show(self, _number: int, line: Line, settled: bool) -> None:
-        if settled:
-            print(self._opening + "\n" * (line.stanza != self._stanza) + line.text, flush=True)
-            self._opening, self._stanza, self._printed = "", line.stanza, True

@@ -107,8 +107,8 @@ class Listener:
     """Takes a line's number (from 1), the line, and whether it is settled or may be revised."""
     on_step: Callable[[], None] = _ignore
     """Called before each step of the model."""
-    on_idea: Callable[[str], None] = _ignore
-    """Takes an invented idea, once it is settled."""
+    on_idea: Callable[[str, bool], None] = _ignore
+    """Takes an invented idea, and whether it is settled. A rival draft may have another."""
     in_turn: Callable[[Callable[[], Any]], Any] = operator.call
     """Runs what an outside writer's draft needs of our own model, which a server queues."""
 

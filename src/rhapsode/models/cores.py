@@ -2,6 +2,7 @@
 
 import math
 import os
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import onnxruntime
@@ -21,6 +22,15 @@ def usable_cores() -> int:
     except (OSError, ValueError):
         pass
     return min(cores or 1, _MOST_USEFUL)
+
+
+def open_meanwhile(graph: Path) -> Future[onnxruntime.InferenceSession]:
+    """On another core, since packing the weights takes as long as the rest of start-up."""
+    pool = ThreadPoolExecutor(1)
+    # The graphs are already fused; the optimiser would only slow start-up.
+    opened = pool.submit(open_graph, graph, optimize=False)
+    pool.shutdown(wait=False)
+    return opened
 
 
 def open_graph(graph: Path | bytes, optimize: bool = True) -> onnxruntime.InferenceSession:

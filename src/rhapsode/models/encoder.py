@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from concurrent.futures import Future
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from tokenizers import Tokenizer
 
 from rhapsode.core.arrays import Floats
 from rhapsode.core.home import cached
-from rhapsode.models.cores import open_graph
+from rhapsode.models.cores import open_meanwhile
 from rhapsode.models.hub import download
 from rhapsode.models.tokenizer import read_tokenizer
 
@@ -32,17 +33,17 @@ class Encoder:
         ids = np.array([encoding.ids for encoding in encodings], np.int64)
         mask = np.array([encoding.attention_mask for encoding in encodings], np.int64)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        pooled = (self._graph.run(None, inputs)[0] * mask[:, :, None]).sum(axis=1)
+        pooled = (self._graph.result().run(None, inputs)[0] * mask[:, :, None]).sum(axis=1)
         return np.asarray(pooled / np.linalg.norm(pooled, axis=1, keepdims=True), np.float32)
 
 
 @lru_cache(maxsize=1)
-def _load(folder: Path) -> tuple[Tokenizer, InferenceSession]:
+def _load(folder: Path) -> tuple[Tokenizer, Future[InferenceSession]]:
     """Shared, as the writer and the rhyme finder would otherwise each hold a copy."""
     tokenizer = read_tokenizer(folder)
     tokenizer.enable_padding()
     tokenizer.enable_truncation(256)
-    return tokenizer, open_graph(folder / "model.onnx", optimize=False)
+    return tokenizer, open_meanwhile(folder / "model.onnx")
 
 
 def _fetch(target: Path) -> None:

@@ -10,7 +10,7 @@ from onnxruntime import OrtValue
 
 from rhapsode.core.arrays import HOST, Floats
 from rhapsode.core.home import cached
-from rhapsode.models.cores import open_graph
+from rhapsode.models.cores import open_meanwhile
 from rhapsode.models.protocol import ROOT, Session
 from rhapsode.models.shape import Shape, cache_names
 from rhapsode.models.tokenizer import read_tokenizer
@@ -25,6 +25,7 @@ class OnnxModel:
 
     def __init__(self, name: str, folder: Path) -> None:
         self.name = name
+        self.graph = open_meanwhile(folder / "model.onnx")
         self.shape = Shape(**json.loads((folder / "shape.json").read_text()))
         self.context = self.shape.context
         self.tokenizer = read_tokenizer(folder)
@@ -32,8 +33,6 @@ class OnnxModel:
         untied = folder / "head.npy"
         self.head = np.load(untied, mmap_mode="r") if untied.exists() else self.embeddings
         self.kept = np.load(folder / "kept.npy")
-        # The graph is already fused by hand; the optimiser would only slow start-up.
-        self.graph = open_graph(folder / "model.onnx", optimize=False)
         self._cache_name = folder.name
         self._prefixes: dict[tuple[int, ...], Floats] = {}
 
@@ -66,7 +65,7 @@ class OnnxSession(TreeSession):
 
     def __init__(self, model: OnnxModel, extra_tokens: Sequence[int]) -> None:
         super().__init__()
-        self._model = model
+        self._model, self._graph = model, model.graph.result()
         shape = model.shape
         extra = np.setdiff1d(np.array(extra_tokens, np.int64), model.kept)
         self._extra_head = np.ascontiguousarray(model.head[extra].T, np.float32)
@@ -89,7 +88,7 @@ class OnnxSession(TreeSession):
         shape, used = self._model.shape, len(self._held) + 1
         larger = np.zeros((*self.cache.shape[:2], capacity + 1, shape.padded_head), np.float32)
         larger[:, :, :used] = self.cache[:, :, :used]
-        self.cache, self._binding = larger, self._model.graph.io_binding()
+        self.cache, self._binding = larger, self._graph.io_binding()
         for name, part in zip(cache_names(shape), larger, strict=True):
             shared = OrtValue.ortvalue_from_numpy(part[None])
             self._binding.bind_ortvalue_input(name, shared)
@@ -125,7 +124,7 @@ class OnnxSession(TreeSession):
             binding.bind_cpu_input(name, value)
         binding.bind_output("log_probs")
         binding.bind_output("states")
-        self._model.graph.run_with_iobinding(binding)
+        self._graph.run_with_iobinding(binding)
         self._held = np.concatenate([self._held, batch.slots])
         outputs = binding.get_outputs()
         return outputs[-2].numpy()[0].copy(), outputs[-1].numpy().copy()

@@ -37,15 +37,15 @@ router = APIRouter(tags=["poems"])
 async def write_poem(
     request: Request, http: Http, service: Served, owner: Owner, revises: str | None = None
 ) -> Any:
-    """Write and store a poem. With `Accept: text/event-stream`, `queued` and `line` events come
-    first, and then one `poem` or `error` event. `revises` is the id of a poem that this one is a
-    new version of."""
+    """Write and store a poem. With `Accept: text/event-stream`, `queued`, `idea` and `line`
+    events come first, and then one `poem` or `error` event. `revises` is the id of a poem that this
+    one is a new version of."""
     origin = Origin(owner, revises)
     if "text/event-stream" not in http.headers.get("accept", ""):
         stored = await queued(http, lambda: service.write(request, origin=origin))
         return await run_in_threadpool(views.for_author, stored)
     stream = EventStream()
-    listener = Listener(on_line=stream.on_line)
+    listener = Listener(on_line=stream.on_line, on_idea=stream.on_idea)
     job = await in_turn(http, lambda: service.write(request, listener, origin=origin))
     cancel_on_leaving(http, job)
     return StreamingResponse(

@@ -51,6 +51,9 @@ class EventStream:
     def on_line(self, number: int, line: Line, settled: bool) -> None:
         self._put(_event("line", {"number": number, **vars(line), "settled": settled}))
 
+    def on_idea(self, idea: str, settled: bool) -> None:
+        self._put(_event("idea", {"text": idea, "settled": settled}))
+
     async def follow(
         self, job: Job[T], jobs: JobQueue, present: Callable[[T], dict[str, Any]]
     ) -> AsyncIterator[str]:

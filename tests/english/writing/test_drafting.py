@@ -1,6 +1,7 @@
 """Ideas, planned end words and the choice among drafts, on a random model with random critics."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,12 +16,14 @@ from rhapsode.english.writing.brief import prepare
 from rhapsode.english.writing.drafting import Drafting
 from rhapsode.english.writing.ends import with_planned_ends
 from rhapsode.english.writing.prompting import ByCues, ByExample, ByOutline
+from rhapsode.english.writing.race import Race
+from rhapsode.english.writing.settings import Settings
 from rhapsode.training.corpus import Conceived
 from rhapsode.training.lessons import lesson, scan
 from tests import verse_checker as judge
 from tests.checkpoints import save_tiny_adapter
 
-SETTINGS = {"ideas": 2, "ideas_tried": 2, "drafts": 3, "planned_ends": [0, 2, 5]}
+SETTINGS = {"ideas": 2, "ideas_tried": 2, "drafts": 3, "planned_ends": [0, 2, 5], "doomed": 99}
 IDEA = "The geese leave without a map. I get lost in the supermarket."
 
 
@@ -65,6 +68,25 @@ def test_the_best_rated_draft_is_kept(voice):
     assert draft.idea == IDEA
 
 
+@pytest.mark.parametrize("rule", [{"finalists": 1}, {"doomed": 1e-6}])
+def test_drafts_that_are_behind_halfway_are_given_up(voice, fed_tokens, rule):
+    def write(**changes):
+        fed_tokens.clear()
+        settings = voice.settings.model_copy(update={"planned_ends": (0,), **changes})
+        drafting = Drafting(replace(voice, settings=settings), brief_for(idea=IDEA), 7, Listener())
+        return {each.state.done for each in drafting.candidates()}, sum(fed_tokens)
+
+    (everything, whole), (left, fewer) = write(), write(**rule)
+    assert left and left < everything
+    assert fewer < 0.8 * whole
+
+
+def test_a_draft_with_a_fault_of_tact_puts_no_other_out():
+    race = Race(Settings(finalists=1))
+    race.halfway |= {0: (1, 4.0), 1: (0, 2.0), 2: (0, 1.9)}
+    assert [race.is_lost(draft) for draft in range(4)] == [False, False, True, False]
+
+
 def test_a_draft_is_rated_from_the_search_as_it_would_be_on_a_new_reading(voice):
     brief = brief_for(idea=IDEA, keep={2: "And never seem to need a map at all."})
     candidates = Drafting(voice, brief, 7, Listener()).candidates()
@@ -77,10 +99,13 @@ def test_a_draft_is_rated_from_the_search_as_it_would_be_on_a_new_reading(voice)
 def test_each_line_is_settled_once_and_in_order_after_the_idea(poet, form):
     heard = []
     listener = Listener(
-        on_line=lambda _, line, settled: settled and heard.append(line.text), on_idea=heard.append
+        on_line=lambda _, line, settled: heard.append((line.text, settled)),
+        on_idea=lambda *news: heard.append(news),
     )
     poem = poet.compose(parse_request({"topic": "geese", "form": form, "beam": 2}), listener)
-    assert heard == [poem.idea, *(line.text for line in poem.lines)]
+    settled = [text for text, is_settled in heard if is_settled]
+    assert settled == [poem.idea, *(line.text for line in poem.lines)]
+    assert heard[0] == ("geese", form == "sonnet")
     assert judge.form_faults(poem) == []
 
 

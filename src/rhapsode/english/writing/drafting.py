@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import cycle, islice
 
 import numpy as np
@@ -16,14 +16,16 @@ from rhapsode.english.lexicon import word_numbers
 from rhapsode.english.writing.appraisal import ratings
 from rhapsode.english.writing.automaton import State
 from rhapsode.english.writing.brief import Brief, prepare
-from rhapsode.english.writing.composition import Composition
+from rhapsode.english.writing.composition import Composition, OnStep
 from rhapsode.english.writing.ends import with_planned_ends
 from rhapsode.english.writing.ideas import invent
 from rhapsode.english.writing.notebook import Notebook
+from rhapsode.english.writing.race import OutrunError, Race
 from rhapsode.english.writing.voice import Voice
 
 _SHORT_LINES = 8
 """Up to here whole poems compete. A longer one is settled a passage at a time."""
+_LEAST_RACED_LINES = 4
 _PASSAGES_RETRIED = 4
 
 
@@ -45,8 +47,12 @@ class Drafting:
         self._voice, self._brief, self._listener = voice, brief, listener
         self._random = np.random.default_rng(seed)
         self._is_rated = voice.rates_poems
-        self._is_short = sum(wish.is_written for wish in brief.wishes) <= _SHORT_LINES
+        written = [number for number, wish in enumerate(brief.wishes, 1) if wish.is_written]
+        self._is_short = len(written) <= _SHORT_LINES
+        is_raced = self._is_rated and self._is_short and len(written) >= _LEAST_RACED_LINES
+        self._halfway = written[len(written) // 2 - 1] if is_raced else None
         self._shown: dict[int, tuple[Line, bool]] = {}
+        self._told: tuple[str, bool] | None = None
 
     def draft(self) -> Draft:
         self._listener.on_step()
@@ -55,8 +61,7 @@ class Drafting:
         if self._is_short and self._brief.tact.is_personal and (best.faults or doubted):
             best = min(candidates + self._plainer(best), key=_worse)
         brief, state = best.brief, best.state
-        if self._is_short:
-            self._announce(brief)
+        self._announce(brief, settled=True)
         self._show(brief, state, state.line)
         lines = [brief.line(state, index) for index in range(state.line)]
         return Draft(lines, self._brief.warnings, idea=brief.request.idea)
@@ -65,7 +70,6 @@ class Drafting:
         settings = self._voice.settings
         briefs = self._conceive(self._brief, settings.ideas_tried)
         if not self._is_short:
-            self._announce(briefs[0])
             return self._write([(briefs[0], briefs[0])], watched=True)
         plans = cache(lambda at, count: self._plans(briefs[at], count))
         turns = zip(cycle(range(len(briefs))), cycle(settings.planned_ends))
@@ -88,37 +92,58 @@ class Drafting:
 
     def _write(self, drafts: list[tuple[Brief, Brief]], watched: bool) -> list[Candidate]:
         """Side by side. Each is a brief, and that brief with any planned end words."""
-        tasks: list[Task[list[Candidate]]] = []
-        composition = None
-        for (brief, planned), random in zip(drafts, self._random.spawn(len(drafts)), strict=True):
-            composition = Composition(self._voice, planned, random, beside=composition)
-            tasks.append(self._writing(brief, composition, watched and not tasks))
+        race, composition = Race(self._voice.settings), None
+        # The first draft that is still in the race is the one to watch.
+        running = [*range(len(drafts))]
+
+        def writing(at: int, composition: Composition) -> Task[list[Candidate]]:
+            brief = drafts[at][0]
+
+            def on_step(beam: list[State], settled: int) -> None:
+                self._listener.on_step()
+                if len(running) > 1 and beam and self._is_halfway(beam):
+                    best = min(self._rated(brief, beam, composition.notebook), key=_worse)
+                    race.halfway[at] = best.faults, best.rating
+                if race.is_lost(at):
+                    raise OutrunError
+                if watched and beam and at == running[0]:
+                    self._announce(brief, settled=not self._is_short)
+                    leader = max(beam, key=lambda state: state.line)
+                    self._show(brief, leader, 0 if self._is_short else settled)
+
+            try:
+                return (yield from self._compose(brief, composition, on_step))
+            except OutrunError:
+                running.remove(at)
+                return []
+
+        tasks = []
+        for at, random in enumerate(self._random.spawn(len(drafts))):
+            composition = Composition(self._voice, drafts[at][1], random, beside=composition)
+            tasks.append(writing(at, composition))
         return [candidate for found in finish(together(tasks)) for candidate in found]
 
-    def _writing(
-        self, brief: Brief, composition: Composition, watched: bool
+    def _is_halfway(self, beam: list[State]) -> bool:
+        return all(state.line == self._halfway and not state.text for state in beam)
+
+    def _compose(
+        self, brief: Brief, composition: Composition, on_step: OnStep
     ) -> Task[list[Candidate]]:
-        def on_step(beam: list[State], settled: int) -> None:
-            if watched and beam:
-                leader = max(beam, key=lambda state: state.line)
-                self._show(brief, leader, 0 if self._is_short else settled)
-            self._listener.on_step()
-
-        def rate(states: list[State], notebook: Notebook) -> Floats:
-            self._listener.on_step()
-            return ratings(self._voice, brief, [[v.text for v in s.done] for s in states], notebook)
-
+        rate = partial(self._ratings, brief) if self._is_rated else None
         # Past a sonnet's length, a poem is too long to wait for twice over.
-        retried = (
-            self._is_rated and not self._is_short and len(brief.wishes) <= 4 * _PASSAGES_RETRIED
-        )
+        retried = rate and not self._is_short and len(brief.wishes) <= 4 * _PASSAGES_RETRIED
         tries = max(1, self._voice.settings.drafts // 2) if retried else 1
-        states = yield from composition.writing(
-            on_step, rate=rate if self._is_rated else None, tries=tries
-        )
-        if not (self._is_rated and self._is_short):
-            return [Candidate(brief, states[0], 0.0)]
-        rated = zip(states, rate(states, composition.notebook).tolist(), strict=True)
+        states = yield from composition.writing(on_step, rate=rate, tries=tries)
+        if rate and self._is_short:
+            return self._rated(brief, states, composition.notebook)
+        return [Candidate(brief, states[0], 0.0)]
+
+    def _ratings(self, brief: Brief, states: list[State], notebook: Notebook) -> Floats:
+        self._listener.on_step()
+        return ratings(self._voice, brief, [[v.text for v in s.done] for s in states], notebook)
+
+    def _rated(self, brief: Brief, states: list[State], notebook: Notebook) -> list[Candidate]:
+        rated = zip(states, self._ratings(brief, states, notebook).tolist(), strict=True)
         return [Candidate(brief, *pair) for pair in rated]
 
     def _plainer(self, best: Candidate) -> list[Candidate]:
@@ -135,9 +160,11 @@ class Drafting:
         [brief] = self._conceive(brief, 1)
         return self._write([(brief, brief)], watched=False)
 
-    def _announce(self, brief: Brief) -> None:
-        if brief.request.idea and not self._brief.request.idea:
-            self._listener.on_idea(brief.request.idea)
+    def _announce(self, brief: Brief, settled: bool) -> None:
+        idea = brief.request.idea
+        if idea and not self._brief.request.idea and self._told != (idea, settled):
+            self._told = idea, settled
+            self._listener.on_idea(idea, settled)
 
     def _show(self, brief: Brief, state: State, settled: int) -> None:
         for index in range(state.line):

@@ -21,6 +21,9 @@ class Settings(BaseModel):
     ideas_tried: Count = 1
     drafts: Count = 1
     """Searches for a short poem, or for each passage of a long one, that a critic picks among."""
+    finalists: Count = 4
+    doomed: PositiveFloat = 0.15
+    """Halfway, a draft is given up if that many are rated above it, or one is by this much."""
     planned_ends: tuple[Annotated[int, Field(ge=0, le=5)], ...] = Field((0,), min_length=1)
     """For each draft in turn, how many last lines get their end words before any is written."""
     idea_temperature: tuple[PositiveFloat, PositiveFloat] = (0.5, 1.3)

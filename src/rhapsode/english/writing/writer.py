@@ -37,8 +37,9 @@ class EnglishWriter:
         self.model, self._device = self.voice.model, device
         # So that the first poem is as quick as the rest.
         usual = prepare(parse_request({"topic": "a poem"}), DEFAULT_STYLE)
-        self.voice.session(self.voice.prompting.opening(usual, usual.wishes)[0])
         word_pairs()
+        # Last, because it waits for the model's graph, which is being opened meanwhile.
+        self.voice.session(self.voice.prompting.opening(usual, usual.wishes)[0])
 
     def write(
         self, request: Request, style: Mapping[str, float], seed: int, listener: Listener

@@ -12,6 +12,7 @@ import { t } from "./strings.js";
 
 export class Composition {
   #lines;
+  #idea;
 
   /** `source` is the draft being rewritten, and `locked` its lines that stay. */
   constructor(request, language, { source, locked = [], label = t(outsideWriter() ? "waitingForWriter" : "writing") } = {}) {
@@ -23,7 +24,7 @@ export class Composition {
 
   async write(signal) {
     const tell = (message) => say(message, $("#writing"));
-    const draw = () => showProgress(this.source ? titleOf(asShown(this.source)) : this.request.topic, this.language, this.#lines);
+    const draw = () => showProgress(this.source ? titleOf(asShown(this.source)) : this.request.topic, this.language, this.#lines, this.#idea);
     draw();
     tell(this.label);
     if (!outsideWriter()) await untilLoaded(this.language, signal, () => tell(t("loading")));
@@ -33,8 +34,9 @@ export class Composition {
     if (!outsideWriter()) followDownload(this.request.effort, this.language, written.signal, tell, this.label);
     return streamPoem(this.request, revises, signal, (event, fields) => {
       tell(event === "queued" && fields.ahead ? t("queued", fields.ahead) : this.label);
-      if (event !== "line") return;
-      this.#lines[fields.number - 1] = { ...fields, locked: this.locked.includes(fields.number - 1) };
+      if (event === "idea") this.#idea = fields.text;
+      else if (event === "line") this.#lines[fields.number - 1] = { ...fields, locked: this.locked.includes(fields.number - 1) };
+      else return;
       draw();
     }).finally(() => written.abort());
   }

@@ -50,13 +50,17 @@ export function showDraft(draft, { onLock, onRevise, onRate }) {
   });
   Object.assign($("#keep"), { textContent: t(poem?.kept ? "kept" : "keepPoem"), ariaDisabled: Boolean(poem?.kept) });
   $("#finish").hidden = !draft?.unfinished;
-  const idea = typed?.idea ?? poem?.idea;
+  showIdea(typed?.idea ?? poem?.idea, true);
+}
+
+function showIdea(idea, finished) {
   $("#told").hidden = typeof idea !== "string";
   setValue($("#told").elements.idea, idea ?? "");
+  for (const control of $("#told").elements) control.disabled = !finished;
 }
 
 /** `lines` may have gaps, for lines that are yet to come. */
-export function showProgress(title, language, lines) {
+export function showProgress(title, language, lines, idea) {
   drawn = null;
   $("#sheet").ariaBusy = "true";
   showFrame(title ?? "", language, false);
@@ -70,7 +74,8 @@ export function showProgress(title, language, lines) {
   });
   $("#lines").replaceChildren(...rows);
   $("#warnings").replaceChildren();
-  $("#told").hidden = $("#finish").hidden = true;
+  $("#finish").hidden = true;
+  showIdea(idea, false);
 }
 
 /** `title` is undefined on an empty sheet. */
