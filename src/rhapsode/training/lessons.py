@@ -36,7 +36,7 @@ _MOST_MISFITS = 0.25
 _ALL_ENDS, _SOME_ENDS, _MENTIONS = 0.35, 0.05, 0.1
 # With an idea: the shares by how many last lines have their end words planned, of those with no
 # topic, and of those whose idea is not parted into steps.
-_PLANNED_ENDS = {0: 0.3, 1: 0.15, 2: 0.3, _MOST_LINES: 0.25}
+_PLANNED_ENDS = {0: 0.7, 1: 0.1, 2: 0.05, _MOST_LINES: 0.15}
 _NO_TOPIC, _NO_STEPS = 0.15, 0.2
 
 

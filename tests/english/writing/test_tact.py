@@ -36,6 +36,10 @@ def offends(options, text):
         (GET_WELL, "You clumsy thing"),
         (GET_WELL, "You will never walk again"),
         (GET_WELL, "Before you die"),
+        (SYMPATHY, "I'm sorry that you went away"),
+        (BIRTHDAY, "It's time to say goodbye"),
+        ({"topic": "a miscarriage"}, "And I am thankful for the lake"),
+        ({"topic": "my father's funeral"}, "I'm glad the day is warm"),
     ],
 )
 def test_what_a_card_must_not_say(options, text):
@@ -53,6 +57,8 @@ def test_what_a_card_must_not_say(options, text):
         ({"to": "Kate", "occasion": "wedding"}, "The bride and groom"),
         ({"topic": "New York", "about": "where my father died"}, "My father died"),
         ({"topic": "a graveyard"}, "My mother died at ninety"),
+        (RETIRING, "It's time to say goodbye"),
+        ({"topic": "a funeral", "idea": "I was glad that it rained."}, "I'm glad of rain"),
     ],
 )
 def test_what_the_brief_allows(options, text):

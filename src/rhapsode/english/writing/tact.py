@@ -1,4 +1,5 @@
 """What a poem for someone must not say: an invented relative, death or age, or the wrong mood.
+A poem on a grief, for anyone or no one, is never cheerful.
 
 Words are banned outright, so that no search can reach them. Phrases are ruled out as they arise.
 """
@@ -46,12 +47,15 @@ _ILLNESS = word_set("cancer disease tumor chemo ill illness sick hospital coma d
 _MERELY_UNWELL = word_set("ill illness sick hospital")
 _HARSH = word_set(
     """blame fault guilt guilty shame ashamed deserve careless clumsy stupid fool foolish idiot lazy
-    ugly hate useless worthless selfish boring dumb"""
+    ugly hate useless worthless selfish boring dumb gay"""
 )
-_FLIPPANT = word_set(
-    """joke fun funny hilarious silly ridiculous lucky luck glad happy party celebrate hooray
-    congratulations cheers prank finally relieved replace corpse rot kill murder"""
+_CHEERFUL = word_set(
+    """joke fun funny hilarious silly ridiculous lucky luck glad happy thankful party celebrate
+    hooray congratulations cheers prank relieved"""
 )
+_FLIPPANT = _CHEERFUL | word_set("finally replace corpse rot kill murder")
+_FAREWELLS = word_set("goodbye farewell")
+_PARTING = r"farewell|good.?bye|leav|mov(e|ing)|retir|voyage|last day"
 _AGES = word_set(in_words(" ".join(map(str, [*range(3, 20), *range(20, 100, 10)]))))
 _TENS = word_set(in_words(" ".join(map(str, range(20, 100, 10)))))
 _UNITS = word_set(in_words(" ".join(map(str, range(1, 10)))))
@@ -63,7 +67,7 @@ _BEFORE_A_NAME = FUNCTION_WORDS | word_set(
 _AS_IF_DEAD = """you died;you're dead;you are dead;you're gone;you are gone;you were gone;
     you've gone;you have gone;you passed;lost you;losing you;your grave;your funeral;
     your death;buried you;remember you;mourn you;you used to;you lived;goodbye;in peace"""
-_AS_IF_MISSED = "miss you;missed you;missing you;without you;you left;you were"
+_AS_IF_MISSED = "miss you;missed you;missing you;without you;you left;you were;you went"
 _AS_IF_ALIVE = "get well;come back;comes back;be back;be home;come home;still alive;not dead"
 _AS_IF_HOPELESS = (
     "never heal;never walk;won't heal;never be;too late;get worse;getting worse;give up"
@@ -86,14 +90,16 @@ class Tact:
         self._numbers: set[tuple[str, str]] = set()
         """The brief's tens, each with its unit or with nothing."""
         self._name = (request.to or "").lower().split()
-        if not self.is_personal:
-            return
         why = f"{request.occasion or ''} {request.topic}".lower().replace("’", "'")
         about = in_words(request.about or "")
         insisted = [request.idea or "", *request.require, *request.rhyme_words, *request.encourage]
         insisted += request.keep.values()
         brief = " ; ".join([why, about, request.to or "", request.speaker or "", *insisted])
         brief = " ".join(words(in_words(brief).replace("-", " ")))
+        if not self.is_personal:
+            if mood_of(why) == "grief":
+                self.banned = frozenset(set(map(stem, _CHEERFUL)) - _stems(brief))
+            return
         self._numbers = {_number(*pair) for pair in pairwise([*brief.split(), ""])}
         implied = " ".join(kin for sign, kin in _IMPLIED_KIN.items() if re.search(sign, why))
         told = _stems(f"{brief} {implied}")
@@ -106,7 +112,8 @@ class Tact:
             unknown |= _HARSH
             unknown |= _FLIPPANT if mood == "grief" else _MOURNING
             unknown |= _ILLNESS - (_MERELY_UNWELL if mood == "illness" else set())
-            unknown |= _FLIPPANT - {"glad", "happy"} if mood == "illness" else set()
+            unknown |= _FLIPPANT - {"glad", "happy", "thankful"} if mood == "illness" else set()
+            unknown |= set() if re.search(_PARTING, f"{why} {about}".lower()) else _FAREWELLS
         banned = set(map(stem, unknown)) - told
         if mood == "joy":  # Even a death that the facts speak of.
             banned |= set(map(stem, _MOURNING)) - _stems(" ".join([why, *insisted]))
