@@ -1,14 +1,18 @@
 """The English writer's speed beside its peers, in one run. Use an otherwise idle machine.
 
-Usage: python -m benchmarks.speed [--llama-bin FOLDER] [--plot FILE]
+Usage: python -m benchmarks.speed OLD [--gguf FOLDER] [--plot FILE]
+OLD is a checkout of the release to compare with. See speed_steps.py for what llama.cpp needs.
 """
 
 import argparse
+import json
 import os
+import platform
 import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean, median
 
@@ -16,17 +20,39 @@ import psutil
 
 import rhapsode
 from benchmarks import speed_peers as peers
+from benchmarks import speed_steps
 from rhapsode.core.poem import Listener
 from rhapsode.core.reading import read_topics
 from rhapsode.core.request import parse_request
-from rhapsode.english.writing.writer import DEFAULT_MODEL, model_source
-from rhapsode.models.adapter import find_adapter
-from rhapsode.models.protocol import ROOT
+from rhapsode.core.style import DEFAULT_STYLE
+from rhapsode.english.writing.brief import prepare
+from rhapsode.english.writing.drafting import Drafting
+from rhapsode.english.writing.writer import BASE_MODEL
+from rhapsode.models.cores import usable_cores
 from rhapsode.models.tree import TreeSession
 
 TOPICS = Path(__file__).parent / "topics-en.txt"
-CONTEXT = 64
-"""About the tokens of a heading and a quatrain."""
+SOURCE = Path(rhapsode.__file__).parents[1]
+FEW = 3
+"""Poems for each slow measure."""
+FULL_WIDTH = {
+    **dict.fromkeys(["early_width", "approach_width", "last_word_width"], (1, 1)),
+    **dict.fromkeys(["margin", "approach_margin"], 1e6),
+    "line_width": 1,
+}
+# It uses only what every release has. A short first poem loads whatever is loaded on first use.
+WORKER = """
+import json, sys, time, rhapsode.cli.write, rhapsode
+topics, options = json.loads(sys.argv[1])
+poet = rhapsode.Poet()
+poet.load("en")
+ready = time.time()
+if topics:
+    poet.write("a warm-up", form="couplet", beam=2, seed=1, **options)
+poems = [poet.write(topic, seed=1, **options) for topic in topics]
+peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024 / 1e9
+print(json.dumps([ready, peak, [poem.seconds for poem in poems]]))
+"""
 
 
 @contextmanager
@@ -51,14 +77,62 @@ def row(name, value):
     print(f"| {name} | {value} |", flush=True)
 
 
-def step_seconds(model, width):
-    session = model.session()
-    [node] = session.extend([ROOT], [model.kept[:CONTEXT].tolist()], scored=False).nodes
-    with model_clock() as steps:
-        for _ in range(20):
-            session.extend([node] * width, [[model.kept[at]] for at in range(width)])
-            session.retain([node])
-    return median(steps)
+def processor():
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    facts = {name.strip(): value.strip() for name, _, value in (n.partition(":") for n in lines)}
+    vectors = sorted({"avx2", "avx_vnni", "avx512_vnni"} & set(facts.get("flags", "").split()))
+    family = [f"family {facts['cpu family']}"] if "cpu family" in facts else []
+    name = facts.get("model name", platform.machine())
+    return ", ".join([name, *family, *vectors, f"cores used: {usable_cores()}"])
+
+
+def in_a_process(source, topics=(), **options):
+    """Its start-up seconds, its peak gigabytes, and each quatrain's seconds."""
+    command = [sys.executable, "-c", WORKER, json.dumps([topics, options])]
+    started = time.time()
+    output = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(source)})
+    ready, peak, seconds = json.loads(output)
+    return ready - started, peak, seconds
+
+
+def against_the_release(old, topics):
+    start_ups = [median(in_a_process(source)[0] for _ in range(3)) for source in (SOURCE, old)]
+    row("start-up with warm caches", "{:.2f} s, against {:.2f} s".format(*start_ups))
+    before = in_a_process(old, topics)[2]
+    for effort, count in (("quick", len(topics)), ("best", FEW + 1)):
+        _, peak, seconds = in_a_process(SOURCE, topics[:count], effort=effort)
+        ours, theirs = mean(seconds), mean(before[:count])
+        row(
+            f"a finished quatrain at `{effort}`, mean of {len(seconds)}",
+            f"{ours:.1f} s, {ours / theirs:.2f}× the release's {theirs:.1f} s",
+        )
+        row(f"peak memory at `{effort}`", f"{peak:.2f} GB")
+
+
+def candidate_seconds(voice, poems, **changes):
+    """One draft alone, of each poem's idea, with its rating."""
+    voice = replace(voice, settings=voice.settings.model_copy(update={"drafts": 1, **changes}))
+    started = time.perf_counter()
+    for poem in poems:
+        brief = prepare(parse_request({"topic": poem.topic}), DEFAULT_STYLE).with_idea(poem.idea)
+        Drafting(voice, brief, 1, Listener()).draft()
+    return (time.perf_counter() - started) / len(poems)
+
+
+def against_transformers(voice, poems):
+    """Returns each one's seconds."""
+    length = round(mean(len(voice.model.tokenizer.encode(str(poem)).ids) for poem in poems))
+    reference = peers.Transformers(BASE_MODEL)
+    free = mean(reference.free(poem.topic, length) for poem in poems[:FEW])
+    bars = {
+        "`transformers` fp32, unconstrained": free,
+        "`transformers` fp32, our constraint": reference.bound(poems[0].topic, length),
+        "one candidate": candidate_seconds(voice, poems),
+        "one candidate, 16 wide throughout": candidate_seconds(voice, poems[:FEW], **FULL_WIDTH),
+    }
+    for name, seconds in bars.items():
+        row(f"{name}, about {length} tokens", f"{seconds:.1f} s, {free / seconds:.1f}× as quick")
+    return bars
 
 
 def set_up_seconds(poet, **options):
@@ -74,24 +148,11 @@ def set_up_seconds(poet, **options):
     return time.perf_counter() - started - sum(steps)
 
 
-def command_costs(model):
-    """A whole `write` command's start-up seconds, and its peak memory."""
-    script = (
-        "import sys, time, rhapsode.cli.write, rhapsode;"
-        "poet = rhapsode.Poet(sys.argv[1]); poet.load('en'); print(time.time());"
-        "poet.write('a harbor', seed=1); print(open('/proc/self/status').read())"
-    )
-    started = time.time()
-    output = subprocess.check_output([sys.executable, "-c", script, model], text=True)
-    return float(output.split()[0]) - started, int(output.split("VmHWM:")[1].split()[0]) / 2**20
-
-
 def own_figures(poet, topics, long_poem):
     with model_clock() as steps:
         poems = [poet.write(topic, seed=1) for topic in topics]
     seconds = [poem.seconds for poem in poems]
     whole = mean(seconds)
-    row(f"quatrain, mean of {len(poems)} (median)", f"{whole:.2f} s ({median(seconds):.2f} s)")
     row("constraint, style and bookkeeping", f"{1 - sum(steps) / sum(seconds):.1%} of it")
     # The dictionary loads once in a process, when a request first names a word.
     set_up_seconds(poet, topic="a gate", rhyme_words=["day", "night", "way", "light"])
@@ -102,7 +163,7 @@ def own_figures(poet, topics, long_poem):
     ]
     row("a new topic, form, rhyme set", ", ".join(f"{cost / whole:.1%}" for cost in fresh))
     rewrites = []
-    for at, poem in enumerate(poems[:8]):
+    for at, poem in enumerate(poems[:4]):
         keep = {n: line.text for n, line in enumerate(poem.lines, 1) if n != at % 4 + 1}
         rewrites.append(poet.write(poem.topic, keep=keep, seed=2).seconds)
     row("rewriting one line", f"{mean(rewrites):.2f} s, {mean(rewrites) / whole:.0%} of a quatrain")
@@ -121,48 +182,39 @@ def plot(bars, path):
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(7, 2.2), layout="constrained")
-    axes = figure.subplots()
-    axes.bar_label(axes.barh(list(bars), list(bars.values())), fmt="%.1f s", padding=3)
+    axes, names = figure.subplots(), [name.replace("`", "") for name in bars]
+    axes.bar_label(axes.barh(names, list(bars.values())), fmt="%.1f s", padding=3)
     axes.invert_yaxis()
     axes.margins(x=0.1)
-    axes.set_xlabel("seconds for a quatrain at beam 16")
+    axes.set_xlabel("seconds for one draft of a quatrain")
     figure.savefig(path, dpi=110)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default=DEFAULT_MODEL)
+    parser.add_argument("old", type=Path)
     parser.add_argument("--every", type=int, default=4, help="use every Nth benchmark topic")
-    parser.add_argument("--peer-poems", type=int, default=3)
     parser.add_argument("--no-long-poem", action="store_true")
-    parser.add_argument("--llama-bin", type=Path, help="the folder with llama-batched-bench")
+    parser.add_argument("--gguf", type=Path, help="a folder that keeps the GGUF files")
     parser.add_argument("--plot", type=Path)
     arguments = parser.parse_args()
+    if not (arguments.old / "src" / "rhapsode").is_dir():
+        parser.error(f"{arguments.old} is not a checkout of Rhapsode")
 
-    poet = rhapsode.Poet(arguments.model)
-    model = poet.load("en").model
-    print("| measure | result |\n|---|---|")
-    start_up, peak = command_costs(arguments.model)
-    row("start-up with warm caches; peak memory", f"{start_up:.2f} s; {peak:.2f} GB")
-    poems = own_figures(poet, read_topics(TOPICS)[:: arguments.every], not arguments.no_long_poem)
-    bars = {"Rhapsode": mean(poem.seconds for poem in poems)}
-    row(f"a step of 16 after {CONTEXT} tokens", f"{step_seconds(model, 16) * 1000:.0f} ms")
-    row("a step of 32, as for two poems in a batch", f"{step_seconds(model, 32) * 1000:.0f} ms")
-    adapter = find_adapter(model_source(arguments.model))
-    base = adapter.base if adapter else arguments.model  # A merged adapter changes no shape.
-    row("llama.cpp Q8_0, a step of 16", peers.llama_step(base, CONTEXT, arguments.llama_bin))
+    print(processor())
+    steps = speed_steps.report(arguments.gguf)
+    print("\n| measure | result |\n|---|---|")
+    for base, table in steps.items():
+        ours, theirs = table["Rhapsode int8"][16], table["llama.cpp Q8_0"][16]
+        row(f"a step of 16 tokens, {base}", f"{theirs / ours:.1f}× as quick as llama.cpp Q8_0")
+    topics = read_topics(TOPICS)[:: arguments.every]
+    against_the_release(arguments.old.resolve() / "src", topics)
+    poet = rhapsode.Poet()
+    voice = poet.load("en").voice
+    poems = own_figures(poet, topics[: 2 * FEW], not arguments.no_long_poem)
+    bars = against_transformers(voice, poems)
     row("Rhapsode, constraint set-up; a mask", peers.own_masks(poems[0]))
-    row("llguidance, constraint set-up; a mask", peers.llguidance_masks(base, poems[0]))
-    length = round(mean(len(model.tokenizer.encode(str(poem)).ids) for poem in poems))
-    reference = peers.Transformers(base)
-    for name, search in (("unconstrained", reference.free), ("our constraint", reference.bound)):
-        seconds = mean(search(poem.topic, length) for poem in poems[: arguments.peer_poems])
-        bars[f"transformers fp32, {name}"] = seconds
-        ratio = seconds / bars["Rhapsode"]
-        row(
-            f"transformers fp32, {name}, about {length} tokens",
-            f"{seconds:.1f} s, {ratio:.1f}× ours",
-        )
+    row("llguidance, constraint set-up; a mask", peers.llguidance_masks(BASE_MODEL, poems[0]))
     if arguments.plot:
         plot(bars, arguments.plot)
 

@@ -1,12 +1,8 @@
 """Other tools doing the English writer's work, for benchmarks/speed.py."""
 
 import json
-import shutil
-import subprocess
-import tempfile
 import time
 from functools import cache
-from pathlib import Path
 from statistics import median
 
 import numpy as np
@@ -20,17 +16,8 @@ from rhapsode.english.writing.brief import prepare
 from rhapsode.english.writing.headings import heading
 from rhapsode.english.writing.spelling import Spelling
 from rhapsode.english.writing.word_tokens import WordTokens
-from rhapsode.models.checkpoint import Weights, read_shape
 from rhapsode.models.cores import usable_cores
 from rhapsode.models.hub import checkpoint_folder
-
-GGUF_NAMES = {
-    "attn_norm": "input_layernorm",
-    "ffn_norm": "post_attention_layernorm",
-    "attn_output": "self_attn.o_proj",
-    **{f"attn_{name}": f"self_attn.{name}_proj" for name in "qkv"},
-    **{f"ffn_{name}": f"mlp.{name}_proj" for name in ("gate", "up", "down")},
-}
 
 
 def automaton_for(topic):
@@ -45,6 +32,7 @@ class Transformers:
         import transformers
 
         torch.set_num_threads(usable_cores())
+        transformers.logging.disable_progress_bar()
         folder = checkpoint_folder(model)
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
         self.network = transformers.AutoModelForCausalLM.from_pretrained(
@@ -161,48 +149,3 @@ def llguidance_masks(model, poem):
         if not matcher.consume_token(token):
             return f"failed: {matcher.get_error().splitlines()[0]}"
     return f"{set_up * 1000:.0f} ms; {median(masks) * 1000:.2f} ms"
-
-
-def _write_gguf(model, path):
-    """For timing only: there is no tokenizer, and the rotary layout is not converted."""
-    import gguf
-
-    folder = checkpoint_folder(model)
-    shape, weights, writer = read_shape(folder), Weights(folder), gguf.GGUFWriter(path, "llama")
-    writer.add_block_count(shape.layers)
-    writer.add_context_length(shape.context)
-    writer.add_embedding_length(shape.width)
-    writer.add_feed_forward_length(shape.inner)
-    writer.add_head_count(shape.heads)
-    writer.add_head_count_kv(shape.kv_heads)
-    writer.add_layer_norm_rms_eps(shape.epsilon)
-    writer.add_vocab_size(len(weights["model.embed_tokens.weight"]))
-    writer.add_tokenizer_model("no_vocab")
-    names = {"token_embd": "embed_tokens", "output_norm": "norm"}
-    for layer in range(shape.layers):
-        names |= {f"blk.{layer}.{new}": f"layers.{layer}.{old}" for new, old in GGUF_NAMES.items()}
-    for new, old in names.items():
-        tensor = weights[f"model.{old}.weight"]
-        kind = gguf.GGMLQuantizationType["Q8_0" if tensor.ndim == 2 else "F32"]
-        writer.add_tensor(f"{new}.weight", gguf.quantize(tensor, kind), raw_dtype=kind)
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
-
-
-def llama_step(model, context, binaries):
-    program = shutil.which("llama-batched-bench", path=binaries)
-    if not program:
-        return "not run: llama-batched-bench was not found"
-    steps = 20
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch) / "model.gguf"
-        _write_gguf(model, path)
-        options = f"-c 2048 -npp {context} -ntg {steps} -npl 16 -pps -kvu -t {usable_cores()}"
-        command = [program, "-m", path, *options.split(), "--output-format", "jsonl"]
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
-    rows = [row for row in (result.stdout + result.stderr).splitlines() if '"t_tg"' in row]
-    if not rows:
-        return f"failed: {result.stderr.strip().splitlines()[-1]}"
-    return f"{json.loads(rows[-1][rows[-1].index('{') :])['t_tg'] / steps * 1000:.0f} ms"
