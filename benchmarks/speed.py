@@ -153,7 +153,7 @@ def own_figures(poet, topics, long_poem):
         poems = [poet.write(topic, seed=1) for topic in topics]
     seconds = [poem.seconds for poem in poems]
     whole = mean(seconds)
-    row("constraint, style and bookkeeping", f"{1 - sum(steps) / sum(seconds):.1%} of it")
+    row("constraint, style and bookkeeping", f"{1 - sum(steps) / sum(seconds):.1%} of a quatrain")
     # The dictionary loads once in a process, when a request first names a word.
     set_up_seconds(poet, topic="a gate", rhyme_words=["day", "night", "way", "light"])
     fresh = [

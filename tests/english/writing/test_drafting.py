@@ -1,6 +1,7 @@
 """Ideas, planned end words and the choice among drafts, on a random model with random critics."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -82,9 +83,19 @@ def test_drafts_that_are_behind_halfway_are_given_up(voice, fed_tokens, rule):
 
 
 def test_a_draft_with_a_fault_of_tact_puts_no_other_out():
-    race = Race(Settings(finalists=1))
+    race = Race(Settings(finalists=1), 4)
     race.halfway |= {0: (1, 4.0), 1: (0, 2.0), 2: (0, 1.9)}
     assert [race.is_lost(draft) for draft in range(4)] == [False, False, True, False]
+
+
+def test_a_seed_gives_one_poem_whatever_else_is_being_written(poet):
+    def write(seed):
+        return poet.write("geese", beam=2, seed=seed).lines
+
+    alone = write(1)
+    with ThreadPoolExecutor() as pool:
+        other, *crowded = pool.map(write, [2, 1, 1])
+    assert crowded == [alone, alone] and other != alone
 
 
 def test_a_draft_is_rated_from_the_search_as_it_would_be_on_a_new_reading(voice):

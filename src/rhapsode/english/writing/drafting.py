@@ -92,21 +92,19 @@ class Drafting:
 
     def _write(self, drafts: list[tuple[Brief, Brief]], watched: bool) -> list[Candidate]:
         """Side by side. Each is a brief, and that brief with any planned end words."""
-        race, composition = Race(self._voice.settings), None
-        # The first draft that is still in the race is the one to watch.
-        running = [*range(len(drafts))]
+        race, composition = Race(self._voice.settings, len(drafts)), None
 
         def writing(at: int, composition: Composition) -> Task[list[Candidate]]:
             brief = drafts[at][0]
 
             def on_step(beam: list[State], settled: int) -> None:
                 self._listener.on_step()
-                if len(running) > 1 and beam and self._is_halfway(beam):
+                if len(race.running) > 1 and beam and self._is_halfway(beam):
                     best = min(self._rated(brief, beam, composition.notebook), key=_worse)
                     race.halfway[at] = best.faults, best.rating
                 if race.is_lost(at):
                     raise OutrunError
-                if watched and beam and at == running[0]:
+                if watched and beam and at == race.favourite:
                     self._announce(brief, settled=not self._is_short)
                     leader = max(beam, key=lambda state: state.line)
                     self._show(brief, leader, 0 if self._is_short else settled)
@@ -114,7 +112,7 @@ class Drafting:
             try:
                 return (yield from self._compose(brief, composition, on_step))
             except OutrunError:
-                running.remove(at)
+                race.running.remove(at)
                 return []
 
         tasks = []

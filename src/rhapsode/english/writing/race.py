@@ -8,10 +8,18 @@ class OutrunError(Exception):
 
 
 class Race:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, drafts: int) -> None:
         self._settings = settings
+        self.running = [*range(drafts)]
         self.halfway: dict[int, tuple[int, float]] = {}
         """For each draft that has come so far: its faults of tact, and its rating."""
+
+    @property
+    def favourite(self) -> int:
+        """The draft to watch: the first, until all have been rated."""
+        if any(draft not in self.halfway for draft in self.running):
+            return self.running[0]
+        return min(self.running, key=lambda at: (self.halfway[at][0], -self.halfway[at][1]))
 
     def is_lost(self, draft: int) -> bool:
         """Only a draft with no fault can put another out, so the best of those always finishes."""
