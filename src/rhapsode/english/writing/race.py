@@ -10,7 +10,7 @@ class OutrunError(Exception):
 class Race:
     def __init__(self, settings: Settings, drafts: int) -> None:
         self._settings = settings
-        self.running = [*range(drafts)]
+        self.running: list[int] = [*range(drafts)]
         self.halfway: dict[int, tuple[int, float]] = {}
         """For each draft that has come so far: its faults of tact, and its rating."""
 
