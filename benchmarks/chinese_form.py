@@ -33,6 +33,7 @@ def rhymes_hold(lines, scheme):
         len({track for track, _ in group}) == 1
         and len({character for _, character in group} - PARTICLES) == len(group)
         for group in groups.values()
+        if len(group) > 1
     )
 
 

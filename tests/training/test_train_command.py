@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from accelerate import Accelerator
@@ -13,14 +14,16 @@ from filelock import FileLock
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import rhapsode
+from rhapsode.chinese.modern.recitation import LineFilter, openings
 from rhapsode.cli.main import main
 from rhapsode.training.corpus import Passage, read_corpus
 from rhapsode.training.folders import load_vocabulary
 from rhapsode.training.presets import PRESETS
 from rhapsode.training.trainer import Reporter, Run, Trainer, plan_stages
-from tests.training.samples import poems, write_corpus
+from tests.training.samples import QUALITIES, SCENES, poems, write_corpus
 
 ONE_THREAD = {"OMP_NUM_THREADS": "1"}
+VOICE = [QUALITIES[:4], QUALITIES[1:5], QUALITIES[2:]]
 
 
 def train(corpus, out, more=""):
@@ -80,6 +83,32 @@ def test_the_model_writes_without_reciting_its_corpus(trained, corpus):
     ]
     assert len(lines) == 48
     assert not [line for line in lines for taught in known if taught in line]
+
+
+def test_a_model_learns_a_voice_and_recites_neither_corpus(trained, corpus, run, tmp_path):
+    nouns = SCENES["村庄"]
+    scenes = [[f"{q}的{noun}" for q, noun in zip(qs, nouns, strict=False)] for qs in VOICE]
+    rows = [{"title": "村庄", "text": "\n".join(lines)} for lines in scenes * 60]
+    voice = write_corpus(tmp_path / "voice.jsonl", rows)
+    options = f"--model {trained} --voice {voice} --preset tiny --epochs 3"
+    run(f"train {corpus}/valid.jsonl {options} --out {tmp_path}/m")
+
+    old = read_corpus(corpus / "poems.jsonl")
+    assert all(LineFilter.load(tmp_path / "m").holds(openings(poem.text for poem in old)))
+    poet, taught = rhapsode.Poet(tmp_path / "m"), {p for lines in scenes for p in pairwise(lines)}
+    poems = [str(poet.write("村庄", lines=4, candidates=2, seed=n)).split() for n in range(6)]
+    # Every line of the earlier corpus begins with a pronoun, and none of the voice's does.
+    assert sum(line[0] in "我你他" for lines in poems for line in lines) < 4
+    assert not taught.intersection(pair for lines in poems for pair in pairwise(lines))
+    bits = f"evaluate --corpus {corpus}/valid.jsonl --model"
+    before, after = (run(f"{bits} {m}")["bits_per_char"] for m in (trained, tmp_path / "m"))
+    assert after < before + 0.5
+
+
+def test_a_voice_needs_a_model_of_its_preset(trained, corpus, run, tmp_path):
+    voice = f"train {corpus}/poems.jsonl --voice {corpus}/valid.jsonl --out {tmp_path}"
+    assert "needs --model" in run(voice, status=2)
+    assert "no model from the shipped preset" in run(f"{voice} --model {trained}", status=2)
 
 
 def test_a_finished_model_is_replaced_only_when_asked(trained, corpus, run, tmp_path):

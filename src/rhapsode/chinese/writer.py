@@ -19,16 +19,16 @@ class Writers:
 
     def __init__(self, model: str | None, device: str) -> None:
         self._model, self._device = model, device
-        self._own_is_classical = bool(model) and _reads_cues(Path(model or "").expanduser())
-        self.model_name = (self.classical if self._own_is_classical else self.modern).model_name
+        self.own_is_classical = bool(model) and _reads_cues(Path(model or "").expanduser())
+        self.model_name = (self.classical if self.own_is_classical else self.modern).model_name
 
     @cached_property
     def modern(self) -> ChineseWriter:
-        return ChineseWriter(None if self._own_is_classical else self._model, self._device)
+        return ChineseWriter(None if self.own_is_classical else self._model, self._device)
 
     @cached_property
     def classical(self) -> ClassicalWriter:
-        return ClassicalWriter(self._model if self._own_is_classical else None, self._device)
+        return ClassicalWriter(self._model if self.own_is_classical else None, self._device)
 
     def write(
         self, request: Request, style: Mapping[str, float], seed: int, listener: Listener

@@ -22,8 +22,12 @@ def command(
         str | None,
         typer.Option(
             help="What to start from. English: a model or adapter, by default the shipped one. "
-            "Classical: a model's folder."
+            "Chinese: a model's folder."
         ),
+    ] = None,
+    voice: Annotated[
+        Path | None,
+        typer.Option(help="Chinese, with --model: poems to write like. POEMS is only rehearsed."),
     ] = None,
     vocab: Annotated[
         Path | None, typer.Option(help="Chinese: the folder that `rhapsode vocab` wrote.")
@@ -53,15 +57,18 @@ def command(
     as_json: JsonFlag = False,
 ) -> None:
     """Train a Chinese model on prose and then poems, or an English verse adapter."""
-    chinese = {"vocab": vocab, "prose": prose, "preset": preset != "shipped"}
+    chinese = {"vocab": vocab, "prose": prose, "voice": voice, "preset": preset != "shipped"}
     adapts = find_language(language).trains == "adapter"
     classical = preset == "classical"
-    others = chinese if adapts else {"model": model and not classical}
-    if stray := next((name for name, value in others.items() if value), None):
+    if stray := next((name for name, value in chinese.items() if value and adapts), None):
         raise InputError(f"--{stray} does not go with --language {language}", stray)
     if classical and (vocab or prose):
         raise InputError("the classical preset takes neither --vocab nor --prose", "preset")
-    if not (adapts or classical or vocab):
+    if model and (vocab or prose):
+        raise InputError("--model goes on from a model, with neither --vocab nor --prose", "model")
+    if voice and not model:
+        raise InputError("--voice needs --model, the model that is to learn it", "voice")
+    if not (adapts or classical or vocab or model):
         raise InputError("a Chinese model needs --vocab; for English, give --language en", "vocab")
     needed = ["torch", "transformers", "accelerate", *["peft"] * adapts]
     if not all(map(find_spec, needed)):
@@ -80,33 +87,33 @@ def command(
     if not overwrite and any(any(out.glob(weights)) for weights in ("*.safetensors", "*.bin")):
         raise InputError(f"{out} already holds a finished model; --overwrite replaces it", "out")
     tokenizer = load_vocabulary(vocab) if vocab else None
-    earlier = Path(model).expanduser() if model and classical else None
+    earlier = Path(model).expanduser() if model and not adapts else None
     if earlier:
-        from rhapsode.training.classical import vocabulary_of
+        from rhapsode.training.checkpoints import vocabulary_of
 
-        tokenizer = vocabulary_of(earlier, PRESETS[preset])
+        tokenizer = vocabulary_of(earlier, preset)
     verse = read_corpus(poems)
     held_out = read_corpus(valid) if valid else None
     stories = read_corpus(prose) if prose else []
+    own = read_corpus(voice) if voice else []
     make_folder(out)
 
     from rhapsode.training.launch import launch
 
-    saves = 60 * checkpoint_minutes
+    saves, manner = 60 * checkpoint_minutes, (epochs, minutes, bool(earlier))
     if classical:
         from rhapsode.training.classical import ClassicalTrainer, plan_course
         from rhapsode.training.trainer import Run, plan_stages
 
-        course, recipe = plan_course(verse, held_out, tokenizer), PRESETS[preset]
-        lengths = (epochs, minutes)
-        stages = plan_stages(recipe, course.lessons, course.valid, [], *lengths, bool(earlier))
+        course, recipe = plan_course(verse, held_out, tokenizer, own), PRESETS[preset]
+        stages = plan_stages(recipe, course.lessons, course.valid, [], *manner, course.voice)
         run = Run(stages, course.tokenizer, recipe, out, seed, saves, compiled, earlier)
         end = launch(out, partial(ClassicalTrainer, run, course))
     elif tokenizer:
         from rhapsode.training.trainer import Run, Trainer, plan_stages
 
-        stages = plan_stages(PRESETS[preset], verse, held_out, stories, epochs, minutes)
-        run = Run(stages, tokenizer, PRESETS[preset], out, seed, saves, compiled)
+        stages = plan_stages(PRESETS[preset], verse, held_out, stories, *manner, own)
+        run = Run(stages, tokenizer, PRESETS[preset], out, seed, saves, compiled, earlier)
         end = launch(out, partial(Trainer, run))
     else:
         from rhapsode.english.writing.writer import model_source

@@ -145,7 +145,7 @@ class Request(BaseModel):
         False, description="Chinese: add each token's probability before and after reshaping."
     )
     candidates: int = Field(
-        16, ge=1, le=64, description="Chinese: openings drawn for rejection sampling; 1 is off."
+        16, ge=1, le=64, description="Chinese: draws of a line for rejection sampling; 1 is off."
     )
     seed: int | None = Field(
         None, ge=0, lt=2**63, description="The same request and seed give the same poem."

@@ -22,6 +22,11 @@ class Text:
     """How many tokens the model has in view."""
     log_probs: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
     """[vocabulary]: of the next token."""
+    surprises: tuple[float, ...] = ()
+    """-log of the probability of each run's first token."""
+    states: Floats = field(default_factory=lambda: np.zeros(1, np.float32))
+    """`Step.states`, summed over the tokens."""
+    readout: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
 
 
 class Reader:
@@ -46,7 +51,13 @@ class Reader:
             tokens, log_probs = (*text.tokens, *run), step.log_probs[row]
             if self._adjust:
                 log_probs = self._adjust(text.prompt + tokens, log_probs)
-            longer.append(Text(text.prompt, tokens, step.nodes[row], held[row], log_probs))
+            surprises, states = text.surprises, text.states
+            if text.node != ROOT:
+                surprises += (-float(text.log_probs[run[0]]),)
+                # A fresh start sums over all that it read again.
+                states = states + step.states[row] * (len(run) / len(fed[row]))
+            read = (step.nodes[row], held[row], log_probs, surprises, states, step.readouts[row])
+            longer.append(Text(text.prompt, tokens, *read))
         return longer
 
     def keep(self, texts: Iterable[Text]) -> None:

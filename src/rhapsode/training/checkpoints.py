@@ -11,9 +11,12 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from transformers import LlamaConfig
 
+from rhapsode.chinese.classical.cues import CUES
+from rhapsode.chinese.modern import blend, recitation, topics
 from rhapsode.chinese.modern.tokens import END, UNKNOWN
 from rhapsode.core.errors import InputError
-from rhapsode.training.folders import TOKENIZER, replacing, write_json
+from rhapsode.training.folders import TOKENIZER, load_vocabulary, replacing, write_json
+from rhapsode.training.presets import PRESETS
 
 CHECKPOINT = "checkpoint.pt"
 CHECKPOINT_FORMAT = 1
@@ -57,6 +60,18 @@ def load_checkpoint(folder: Path, fingerprint: str) -> dict[str, Any] | None:
             f"{path} is from a run with another corpus, vocabulary, preset or seed: {advice}", "out"
         )
     return state
+
+
+def vocabulary_of(model: Path, preset: str) -> Tokenizer:
+    """Of a model that is to be trained further."""
+    files = (RECORD, WEIGHTS, "config.json", blend.FILE, recitation.FILE, topics.FILE)
+    if all((model / file).is_file() for file in files):
+        tokenizer = load_vocabulary(model)
+        has_cues = tokenizer.token_to_id(CUES[0]) is not None
+        config = LlamaConfig.from_json_file(model / "config.json")
+        if has_cues == (preset == "classical") and config.hidden_size == PRESETS[preset].width:
+            return tokenizer
+    raise InputError(f"{model} holds no model from the {preset} preset", "model")
 
 
 def save_model(

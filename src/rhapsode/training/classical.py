@@ -5,22 +5,17 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
+import numpy as np
 from accelerate import Accelerator
 from tokenizers import Tokenizer
-from transformers import LlamaConfig
 
 from rhapsode.chinese.classical import cues
+from rhapsode.chinese.classical.images import subject_of
 from rhapsode.chinese.classical.script import standard
-from rhapsode.chinese.modern import recitation
 from rhapsode.core.errors import InputError
 from rhapsode.core.script import HAN_RANGES, LOST
-from rhapsode.training.checkpoints import RECORD, WEIGHTS
-from rhapsode.training.companions import save_blend, save_topics
-from rhapsode.training.corpus import Passage
-from rhapsode.training.folders import load_vocabulary, replacing
-from rhapsode.training.presets import Preset
+from rhapsode.training.corpus import Passage, Voiced
 from rhapsode.training.trainer import Reporter, Run, Trainer
 from rhapsode.training.vocabulary import make_tokenizer
 
@@ -61,9 +56,10 @@ class Course:
     tokenizer: Tokenizer
     pieces: list[Piece]
     poems: list[Passage]
-    """Every piece, as the model reads it."""
+    """Every piece but the voice's, as the model reads it."""
     lessons: list[Passage]
     valid: list[Passage] | None
+    voice: list[Passage]
 
 
 class ClassicalTrainer(Trainer):
@@ -75,31 +71,21 @@ class ClassicalTrainer(Trainer):
         super().__init__(run, accelerator, reporter)
         self._course = course
 
-    def _save_companions(self) -> None:
-        folder, course = self._run.folder, self._course
-        lines = {clause for piece in course.pieces for clause in piece.clauses if len(clause) > 4}
-        with replacing(folder / recitation.FILE) as partial:
-            partial.write_bytes(recitation.LineFilter.of_keys(lines).to_bytes())
-        save_topics(folder, course.tokenizer, course.poems)
-        valid = self._run.stages[-1].validation
-        held_out = set(map(id, valid))
-        counted = [poem for poem in course.poems if id(poem) not in held_out]
-        save_blend(folder, course.tokenizer, counted, valid, self._network.predict)
+    def _counted(self) -> Sequence[Passage]:
+        stage = self._run.stages[-1]
+        held_out = set(map(id, stage.validation))
+        voice = [poem for poem in stage.training if isinstance(poem, Voiced)]
+        return voice or [poem for poem in self._course.poems if id(poem) not in held_out]
 
-
-def vocabulary_of(model: Path, preset: Preset) -> Tokenizer:
-    """Of a classical model that is to be trained further."""
-    if all((model / file).is_file() for file in (RECORD, WEIGHTS, "config.json")):
-        tokenizer = load_vocabulary(model)
-        has_cues = tokenizer.token_to_id(cues.CUES[0]) is not None
-        config = LlamaConfig.from_json_file(model / "config.json")
-        if has_cues and config.hidden_size == preset.width:
-            return tokenizer
-    raise InputError(f"{model} holds no model from the classical preset", "model")
+    def _lines(self) -> set[str]:
+        return {line for piece in self._course.pieces for line in piece.clauses if len(line) > 4}
 
 
 def plan_course(
-    poems: Sequence[Passage], valid: Sequence[Passage] | None, tokenizer: Tokenizer | None = None
+    poems: Sequence[Passage],
+    valid: Sequence[Passage] | None,
+    tokenizer: Tokenizer | None = None,
+    voice: Sequence[Passage] = (),
 ) -> Course:
     pieces = read_pieces(poems)
     if len(pieces) < 2:
@@ -111,8 +97,19 @@ def plan_course(
     words = Counter(word for piece in pieces for word in _words(piece))
     passages = [_passage(piece, words, characters) for piece in pieces]
     lessons = [passages[n] for n in _plainest(pieces, words, characters)]
-    held_out = valid and [_passage(piece, words, characters) for piece in read_pieces(valid)]
-    return Course(tokenizer, pieces, passages, lessons or passages, list(held_out or ()) or None)
+    own, held_out = read_pieces(voice), read_pieces(valid or ())
+    if voice and len(own) < 2:
+        raise InputError("the voice needs at least two whole Chinese poems", "voice")
+    checks = _as_asked(held_out) if own else [_passage(p, words, characters) for p in held_out]
+    return Course(
+        tokenizer, pieces + own, passages, lessons or passages, checks or None, _as_asked(own)
+    )
+
+
+def _as_asked(pieces: Sequence[Piece]) -> list[Passage]:
+    """Headed as the writer would head a poem on the title."""
+    chance = np.random.default_rng(0)
+    return [Passage(subject_of(p.title, chance).voiced_heading, p.cued()) for p in pieces]
 
 
 def read_pieces(poems: Sequence[Passage]) -> list[Piece]:

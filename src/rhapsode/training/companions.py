@@ -1,7 +1,8 @@
 """Make the files that go beside the weights: the blend, topic vectors and the line filter."""
 
 import random
-from collections.abc import Callable, Sequence
+import shutil
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from rhapsode.chinese.modern import blend, recitation, topics
 from rhapsode.chinese.modern.tokens import PoemCodec, han_only, token_names
 from rhapsode.core.arrays import Floats, Ints
 from rhapsode.training.blending import count_phrases, fit_weights
-from rhapsode.training.corpus import Passage
+from rhapsode.training.corpus import Passage, Voiced
 from rhapsode.training.folders import replacing
 from rhapsode.training.windows import encoded
 
@@ -33,26 +34,29 @@ def save_blend(
     valid: Sequence[Passage],
     predict: Callable[[list[int]], Floats],
 ) -> None:
-    codec = PoemCodec(tokenizer)
+    """The voice's blend, if these are its poems."""
+    codec, voiced = PoemCodec(tokenizer), isinstance(poems[0], Voiced)
     bodies = [np.array([codec.start, *codec.body(text)]) for _, text in encoded(codec, poems)]
     mixture = blend.Blend(count_phrases(bodies, codec), codec)
     held_out = [
-        (codec.heading(title) + codec.body(text), len(codec.heading(title)))
+        (codec.heading(title, voiced) + codec.body(text), len(codec.heading(title, voiced)))
         for title, text in encoded(codec, valid)
     ]
     random.Random(0).shuffle(held_out)
     tensors = mixture.tensors | {"weights": fit_weights(mixture, held_out, predict)}
-    with replacing(folder / blend.FILE) as partial:
+    with replacing(folder / (blend.VOICE_FILE if voiced else blend.FILE)) as partial:
         partial.write_bytes(save(tensors, {"format": str(blend.FORMAT)}))
 
 
-def save_companions(
-    folder: Path, tokenizer: Tokenizer, poems: Sequence[Passage], prose: Sequence[Passage]
-) -> None:
-    lines = (line for passage in (*poems, *prose) for line in passage.text.split("\n"))
+def save_lines(folder: Path, keys: Collection[str], earlier: Path | None) -> None:
+    known = recitation.LineFilter.load(earlier) if earlier else recitation.LineFilter()
     with replacing(folder / recitation.FILE) as partial:
-        partial.write_bytes(recitation.LineFilter.of(lines).to_bytes())
-    save_topics(folder, tokenizer, poems)
+        partial.write_bytes(known.adding(keys).to_bytes())
+
+
+def carry_over(file: str, earlier: Path, folder: Path) -> None:
+    with replacing(folder / file) as partial:
+        shutil.copyfile(earlier / file, partial)
 
 
 def save_topics(folder: Path, tokenizer: Tokenizer, poems: Sequence[Passage]) -> None:

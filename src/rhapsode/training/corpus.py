@@ -26,6 +26,11 @@ class Passage:
 
 
 @dataclass(frozen=True)
+class Voiced(Passage):
+    """A Chinese poem in the voice that the model is to write in."""
+
+
+@dataclass(frozen=True)
 class Conceived(Passage):
     """An English poem with the idea that it says, and whom it is for."""
 

@@ -14,12 +14,14 @@ from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor
 
+from rhapsode.chinese import critic
+from rhapsode.chinese.modern import blend, recitation, topics
 from rhapsode.chinese.modern.tokens import PoemCodec
 from rhapsode.core.errors import ModelError
 from rhapsode.training import checkpoints
 from rhapsode.training.checkpoints import Position
-from rhapsode.training.companions import save_blend, save_companions
-from rhapsode.training.corpus import Passage
+from rhapsode.training.companions import carry_over, save_blend, save_lines, save_topics
+from rhapsode.training.corpus import Passage, Voiced
 from rhapsode.training.network import Network, model_config, sample_words
 from rhapsode.training.optimizers import make_optimizers
 from rhapsode.training.plots import plot_loss
@@ -118,11 +120,30 @@ class Trainer:
         return self._position
 
     def _save_companions(self) -> None:
-        run = self._run
-        *earlier, poems = (stage.training for stage in run.stages)
-        save_companions(run.folder, run.tokenizer, poems, [*chain(*earlier)])
+        """An earlier model's topics and lines are kept, and beside a new voice its blend too."""
+        run, poems = self._run, self._counted()
+        voice = [poem for poem in poems if isinstance(poem, Voiced)]
+        save_lines(run.folder, self._lines(), run.start)
+        if run.start:
+            for file in (topics.FILE, *[blend.FILE] * bool(voice)):
+                carry_over(file, run.start, run.folder)
+        else:
+            save_topics(run.folder, run.tokenizer, poems)
+        # What a replaced model left was fitted to its weights.
+        for file in (blend.VOICE_FILE, critic.FILE):
+            (run.folder / file).unlink(missing_ok=True)
         valid = run.stages[-1].validation
-        save_blend(run.folder, run.tokenizer, poems, valid, self._network.predict)
+        save_blend(run.folder, run.tokenizer, voice or poems, valid, self._network.predict)
+
+    def _counted(self) -> Sequence[Passage]:
+        """The poems whose phrases and topics are counted."""
+        return self._run.stages[-1].training
+
+    def _lines(self) -> set[str]:
+        """What the model must not recite."""
+        read = [*chain(*(stage.training for stage in self._run.stages))]
+        voice = (poem.text for poem in read if isinstance(poem, Voiced))
+        return recitation.openings(poem.text for poem in read) | recitation.runs(voice)
 
     def _train_stage(self, stage: Stage) -> None:
         run, preset, at = self._run, self._run.preset, self._position
@@ -244,7 +265,9 @@ def plan_stages(
     epochs: float | None = None,
     minutes: float | None = None,
     goes_on: bool = False,
+    voice: Sequence[Passage] = (),
 ) -> list[Stage]:
+    """With a `voice`, the validation poems are in it, and `poems` are only rehearsed."""
     stages = []
     seconds = minutes and 60 * minutes
     if prose:
@@ -259,7 +282,10 @@ def plan_stages(
     elif not prose:
         # From random weights, a gentle fine-tuning rate and a short warm-up would not do.
         schedule = replace(schedule, rate=1.0, warmup=max(schedule.warmup, 0.01))
-    training, validation = (poems, valid) if valid else hold_out(poems)
+    training, validation = (voice or poems, valid) if valid else hold_out(voice or poems)
+    if voice:
+        training = [*poems, *(Voiced(poem.title, poem.text) for poem in training)]
+        validation = [Voiced(poem.title, poem.text) for poem in validation]
     return [*stages, Stage("poems", training, validation, schedule, preset.validations, seconds)]
 
 

@@ -8,11 +8,13 @@ import numpy as np
 
 from rhapsode.chinese.modern.tokens import PoemCodec
 from rhapsode.core.arrays import Ints
-from rhapsode.training.corpus import Passage
+from rhapsode.training.corpus import Passage, Voiced
 from rhapsode.training.presets import Preset
 
 IGNORED = -100
 _ENCODED_AT_ONCE = 2000
+_REHEARSED = 0.25
+"""Beside a voice, each pass reads other poems of this share of its length, to keep them in mind."""
 
 
 @dataclass(frozen=True)
@@ -82,25 +84,36 @@ class Dataset:
         self._untitled = untitled
         self._texts: list[Ints] = []
         self._title_lengths: list[int] = []
-        for title, text in encoded(codec, passages):
-            heading = codec.heading(title)
+        self._voiced = np.array([isinstance(passage, Voiced) for passage in passages])
+        for (title, text), voiced in zip(encoded(codec, passages), self._voiced, strict=True):
+            heading = codec.heading(title, bool(voiced))
             self._texts.append(np.array(heading + codec.body(text), np.int64))
-            self._title_lengths.append(len(heading) - 1)
+            self._title_lengths.append(0 if voiced else len(heading) - 1)
 
     def counts(self, vocabulary: int) -> Ints:
         return np.bincount(np.concatenate(self._texts), minlength=vocabulary)
 
     def rows(self, seed: int, epoch: int) -> list[list[Window]]:
         chance = np.random.default_rng([seed, epoch])
-        texts = self._texts + [
-            text[title:]
-            for text, title in zip(self._texts, self._title_lengths, strict=True)
-            if title and chance.random() < self._untitled
+        read = self._read(chance)
+        texts = [self._texts[n] for n in read] + [
+            self._texts[n][self._title_lengths[n] :]
+            for n in read
+            if self._title_lengths[n] and chance.random() < self._untitled
         ]
         context, stride = self._preset.context, self._preset.stride
         shuffled = (texts[index] for index in chance.permutation(len(texts)))
         rows = pack((part for text in shuffled for part in slide(text, context, stride)), context)
         return [rows[index] for index in chance.permutation(len(rows))]
+
+    def _read(self, chance: np.random.Generator) -> Ints:
+        """The passages of one pass."""
+        if not self._voiced.any():
+            return np.arange(len(self._texts))
+        lengths = np.array([len(text) for text in self._texts])
+        others = chance.permutation(np.flatnonzero(~self._voiced))
+        fit = lengths[others].cumsum().searchsorted(_REHEARSED * lengths[self._voiced].sum())
+        return np.concatenate([np.flatnonzero(self._voiced), others[: fit + 1]])
 
     def stream(self, seed: int, skip: int) -> Iterator[list[Window]]:
         """Pass after pass without end, leaving out the first `skip` rows."""

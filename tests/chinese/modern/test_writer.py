@@ -3,19 +3,22 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 from statistics import geometric_mean
 
 import pytest
 
 from rhapsode.chinese.modern.companions import SHIPPED
 from rhapsode.chinese.modern.plan import CURSES
-from rhapsode.chinese.modern.recitation import LineFilter
+from rhapsode.chinese.modern.recitation import LineFilter, openings
 from rhapsode.chinese.modern.tokens import han_only
 from rhapsode.chinese.sounds.rhyme import track_of
 from rhapsode.chinese.tact import BRIGHT, DARK
 from rhapsode.core.errors import InputError
 from rhapsode.core.poem import Listener
 from rhapsode.core.request import Request
+from rhapsode.decoding.reader import Text
+from rhapsode.training.corpus import read_corpus
 
 QUICK = {"candidates": 1, "lines": 4}
 
@@ -147,8 +150,8 @@ def test_the_curse_slider(poet):
         )
         return str(poem)
 
-    assert not any(word in chance(-1) for word in CURSES)
-    assert any(word in chance(1) for word in CURSES)
+    assert not any(map(chance(-1).count, CURSES))
+    assert any(map(chance(1).count, CURSES))
 
 
 def test_the_trace_spells_the_poem_and_shows_the_reshaping(poet):
@@ -166,6 +169,35 @@ def test_lines_are_announced_as_they_are_written(poet):
     assert heard == list(enumerate(poem.lines, 1))
 
 
+def test_only_lines_that_the_critic_keeps_are_announced(poet):
+    heard = []
+    listener = Listener(on_line=lambda number, line, settled: heard.append((number, line)))
+    poem = poet.compose(Request(topic="生日", to="林晓", seed=0), listener)
+    assert heard == list(enumerate(poem.lines, 1))
+    assert "林晓" in "".join(texts(poem)[:5])
+
+
+def test_no_line_of_the_voice_is_recited(poet):
+    corpus = read_corpus(Path(__file__).parents[3] / "corpora/zh-modern.jsonl.xz")
+    taught = {line for poem in corpus for line in poem.text.split() if len(line) >= 5}
+    for seed, topic in enumerate(["晚风", "春天", "妈妈", "思念"]):
+        assert not taught.intersection(texts(poet.write(topic, diversity=0, seed=seed)))
+
+
+def test_the_critic_prefers_a_line_to_its_words_reversed(poet):
+    writer = poet.load("zh").modern
+
+    def approval(words):
+        reader = writer.reader(echo=0, voiced=True)
+        [before] = [after] = reader.extend([Text(tuple(writer.prompt("晚风")))], [()])
+        for token in writer.dialect.encode("".join(words) + "\n"):
+            [after] = reader.extend([after], [[token]])
+        return writer.critic.approval("晚风", ["".join(words)], before, after)
+
+    words = ["晚风", "从", "湖面", "上", "吹来"]
+    assert 0 > approval(words) > approval(words[::-1]) + 1
+
+
 def test_a_poem_may_be_longer_than_the_context(poet):
     assert len(set(texts(poet.write("湖", lines=50, candidates=1, seed=0)))) == 50
 
@@ -176,7 +208,7 @@ def test_an_english_option_is_refused_by_name(poet):
 
 
 def test_the_line_filter_knows_long_lines_whatever_their_punctuation():
-    lines = LineFilter.of(["风把昨天的云，吹到山那边去", "不到十个字的一行"])
+    lines = LineFilter().adding(openings(["风把昨天的云，吹到山那边去", "不到十个字的一行"]))
     assert lines.recites("风把昨天的云，吹到", "山那")
     assert lines.recites("他说风把昨天的云吹到山", "那边")
     assert not lines.recites("风把昨天的云吹到", "海那边")

@@ -22,6 +22,9 @@ _MOST_ROWS, _MOST_WORDS = 2, 4
 class Subject:
     heading: str
     images: list[str]
+    voiced_heading: str = ""
+    """The old titles and then the topic itself, for a voice that has met today's words."""
+    topic: str = ""
 
 
 def subject_of(topic: str, chance: np.random.Generator) -> Subject:
@@ -39,7 +42,9 @@ def subject_of(topic: str, chance: np.random.Generator) -> Subject:
     titles = [str(chance.choice(titles)) for titles, _ in rows]
     images = [image for _, each in rows for image in each]
     heading = "".join([*titles, *own][:2] if rows else own)
-    return Subject(heading[:LONGEST_HEADING], list(dict.fromkeys([*own, *images])))
+    asked = "".join(HAN.findall(standard(topic)))[:LONGEST_HEADING]
+    voiced = "".join(dict.fromkeys([*titles, asked]))
+    return Subject(heading[:LONGEST_HEADING], list(dict.fromkeys([*own, *images])), voiced, asked)
 
 
 def _old_words(run: str) -> list[str]:

@@ -8,13 +8,12 @@ from rhapsode.chinese.classical.alphabet import Alphabet
 from rhapsode.chinese.classical.books import hear, sound_of
 from rhapsode.chinese.classical.plan import Row
 from rhapsode.chinese.classical.script import standard
-from rhapsode.chinese.modern.recitation import LineFilter
+from rhapsode.chinese.modern.recitation import SHORTEST_RECITAL, LineFilter
 from rhapsode.core.arrays import Bools
 
 Lines = tuple[str, ...]
 """The poem so far, in standard characters. The last is the line in hand."""
 _SPARE_RHYMES = 16
-_SHORTEST_RECITAL = 5
 
 
 class Rules:
@@ -66,7 +65,7 @@ class Rules:
             return True
         ends = at == len(row.tones) - 1
         is_ours = ends and not row.was and len(row.fixed) < len(line)
-        if is_ours and len(line) >= _SHORTEST_RECITAL and self._corpus.holds([line])[0]:
+        if is_ours and len(line) >= SHORTEST_RECITAL and self._corpus.holds([line])[0]:
             return True
         before = line[at - 1] if at and (at % 2 or ends) else ""
         if (level := row.tones[at]) is None:

@@ -16,7 +16,8 @@ from rhapsode.chinese.classical.recognition import Analysis, in_form
 from rhapsode.chinese.classical.rules import Rules
 from rhapsode.chinese.classical.search import Search
 from rhapsode.chinese.classical.taste import Taste
-from rhapsode.chinese.modern.blend import Blend
+from rhapsode.chinese.critic import Critic
+from rhapsode.chinese.modern.blend import VOICE_FILE, Blend
 from rhapsode.chinese.modern.recitation import LineFilter
 from rhapsode.chinese.modern.tokens import PoemCodec, han_only, token_names
 from rhapsode.chinese.modern.topics import TopicSpace
@@ -30,23 +31,38 @@ from rhapsode.verse.layout import Verse
 
 SHIPPED = Path(__file__).parent / "model"
 SHIPPED_NAME = "rhapsode-classical"
-_WIDTH, _BEST_WIDTH = 20, 60
+_WIDTH, _JUDGED_WIDTH = 20, 24
+_BEST = 3
+"""The best effort's beam is this many times as wide."""
 _NOISE = (0.05, 1.0)
 """At no diversity, and what full diversity adds."""
 _ATTEMPTS = 4
+_QIJUE = [7] * 4
 
 
 class ClassicalWriter:
     def __init__(self, model: str | None = None, device: str = "cpu") -> None:
         folder = Path(model).expanduser() if model else SHIPPED
         self.model_name = model or SHIPPED_NAME
-        self._model = load_model(str(folder), device)
-        self._codec = PoemCodec(self._model.tokenizer)
-        self._tokens = {name: n for n, name in enumerate(token_names(self._model.tokenizer))}
+        self.model = load_model(str(folder), device)
+        self._codec = PoemCodec(self.model.tokenizer)
+        self._tokens = {name: n for n, name in enumerate(token_names(self.model.tokenizer))}
         self._known = han_only("".join(self._tokens))
-        # A poem seldom repeats itself, so it casts no votes of its own.
-        self._blend = partial(Blend.load(folder, self._codec), echo=0.0)
+        self._has_voice = (folder / VOICE_FILE).is_file()
+        self._blends = {v: Blend.load(folder, self._codec, v) for v in (False, self._has_voice)}
         self._space, self._corpus = TopicSpace(folder), LineFilter.load(folder)
+        self.critic = Critic(folder, self._space, list(self._blends.values()))
+
+    def reader(self, voiced: bool) -> Reader:
+        # A poem seldom repeats itself, so it casts no votes of its own.
+        return Reader(self.model, partial(self._blends[voiced], echo=0.0))
+
+    def heading(self, subject: Subject, voiced: bool) -> list[int]:
+        [title] = self._codec.encode([subject.voiced_heading if voiced else subject.heading])
+        return self._codec.heading(title, voiced)
+
+    def token_of(self, character: str) -> int:
+        return self._tokens.get(character, self._codec.unknown)
 
     def write(
         self, request: Request, style: Mapping[str, float], seed: int, listener: Listener
@@ -131,23 +147,30 @@ class ClassicalWriter:
     ) -> list[tuple[list[Row], list[str]]]:
         """The first `lines` of each grid, as they are printed."""
         letters = alphabet(self._known, plan.book)
-        taste = Taste(plan, subject.images, style, request.diversity, letters, self._space)
-        width = _BEST_WIDTH if request.effort == "best" else _WIDTH
+        # A voice and its critic know only 七绝, on a subject.
+        is_qijue = plan.form.genre == "shi" and [len(row.tones) for row in plan.grids[0]] == _QIJUE
+        voiced = self._has_voice and is_qijue and bool(subject.voiced_heading)
+        judged = voiced and self.critic.is_fitted
+        # A voice's sense lies in its stock phrases, which bear less noise.
+        diversity = request.diversity ** (2 if voiced else 1)
+        taste = Taste(plan, subject.images, style, diversity, letters, self._space)
+        width = (_JUDGED_WIDTH if judged else _WIDTH) * (_BEST if request.effort == "best" else 1)
         search = Search(
-            Reader(self._model, self._blend),
-            lambda character: self._tokens.get(character, self._codec.unknown),
+            self.reader(voiced),
+            self.token_of,
             letters,
             taste,
             np.random.default_rng(seed),
-            _NOISE[0] + _NOISE[1] * request.diversity,
+            _NOISE[0] + _NOISE[1] * diversity,
             width if len(plan.grids) == 1 else width * 2 // 3,
             listener.on_step,
+            partial(self.critic.approval, subject.topic) if judged else None,
         )
-        heading = self._codec.heading(self._codec.encode([subject.heading])[0])
+        heading = self.heading(subject, voiced)
         filled = [
             (each.merit + each.luck / 2, rows, each.lines)
             for rows in plan.grids
-            for each in replace(search, reader=Reader(self._model, self._blend)).fill(
+            for each in replace(search, reader=self.reader(voiced)).fill(
                 rows[:lines], Rules(rows, letters, plan.banned, self._corpus), heading
             )
         ]

@@ -17,6 +17,8 @@ from rhapsode.chinese.modern.tokens import PoemCodec
 from rhapsode.core.arrays import Floats, Ints
 
 FILE = "blend.safetensors"
+VOICE_FILE = "voice.safetensors"
+"""The blend for the poems of `train --voice`. A model has a voice if it has this file."""
 FORMAT = 1
 ORDERS = (2, 3)
 COUNT_SCALE = 16
@@ -41,8 +43,8 @@ class Blend:
         self._rarity = tensors["rarity"]
 
     @classmethod
-    def load(cls, folder: Path, codec: PoemCodec) -> Self:
-        return cls(read_companion(folder / FILE, FORMAT), codec)
+    def load(cls, folder: Path, codec: PoemCodec, voiced: bool = False) -> Self:
+        return cls(read_companion(folder / (VOICE_FILE if voiced else FILE), FORMAT), codec)
 
     def __call__(self, history: Sequence[int], log_probs: Floats, echo: float = 1.0) -> Floats:
         """The next token's log-probabilities, from the network's. `echo` scales the echoes."""
@@ -61,6 +63,14 @@ class Blend:
         for kind, order in enumerate(ORDERS, _ECHOES):
             if len(history) >= order - 1 and (found := self._followers(history, order, log_probs)):
                 yield Votes(kind, *found)
+
+    def log_count(self, phrase: Sequence[int]) -> float:
+        """Of two or three tokens in training; 0 for one seen less than twice."""
+        order = len(phrase)
+        if not (found := self._find(phrase[:-1], order)):
+            return 0.0
+        matches = self.tensors[f"words{order}"][found[1]] == phrase[-1]
+        return float(self.tensors[f"counts{order}"][found[1]][matches].sum()) / COUNT_SCALE
 
     def _echoes(self, padded: Ints, log_probs: Floats) -> Iterator[Votes]:
         tokens = padded[3:]
@@ -86,12 +96,9 @@ class Blend:
     def _followers(
         self, history: Sequence[int], order: int, log_probs: Floats
     ) -> tuple[Ints, Floats] | None:
-        keys = self.tensors[f"keys{order}"]
-        key = history[-1] + (len(self._rarity) * history[-2] if order == 3 else 0)
-        place = keys.searchsorted(keys.dtype.type(key))
-        if place == len(keys) or keys[place] != key:
+        if not (found := self._find(history, order)):
             return None
-        span = slice(*self.tensors[f"starts{order}"][place : place + 2])
+        place, span = found
         tokens = self.tensors[f"words{order}"][span].astype(np.int64)
         features = np.empty((7, len(tokens)), np.float32)
         features[0] = 1
@@ -103,3 +110,12 @@ class Blend:
         features[5] = self.tensors[f"totals{order}"][place] / COUNT_SCALE
         features[6] = np.log(len(tokens))
         return tokens, features
+
+    def _find(self, history: Sequence[int], order: int) -> tuple[int, slice] | None:
+        """The context's place among the keys, and its followers' among the words."""
+        keys = self.tensors[f"keys{order}"]
+        key = history[-1] + (len(self._rarity) * history[-2] if order == 3 else 0)
+        place = int(keys.searchsorted(keys.dtype.type(key)))
+        if place == len(keys) or keys[place] != key:
+            return None
+        return place, slice(*self.tensors[f"starts{order}"][place : place + 2])

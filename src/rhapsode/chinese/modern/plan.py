@@ -15,6 +15,7 @@ from rhapsode.core.request import Request
 
 FEWEST_FREE_LINES = 4
 MOST_FREE_LINES = 16
+YOU = "你"
 # Model-written. Single characters with an innocent sense, such as 操 and 日, count only in phrases.
 _CURSES = (
     "他妈的 她妈的 你妈的 去你妈 妈的逼 妈逼 妈了个 娘希匹 操你 操他 操她 我操 操蛋 卧槽 肏 屄 屌 "
@@ -49,13 +50,18 @@ class Plan:
     warnings: list[str]
     tactless: list[str]
     is_festive: bool
+    to: str | None = None
 
-    def own_texts(self) -> list[tuple[str, str]]:
-        """The user's texts, each with its spelling for the model."""
+    def own_texts(self, voiced: bool = False) -> list[tuple[str, str]]:
+        """The user's texts, each with its spelling for the model.
+
+        A voice knows no names, so it reads `to` as 你, and puts the name where that would go.
+        """
         texts = [*self.required, *self.encouraged]
         texts += [f"{line.kept}\n" for line in self.lines if line.kept]
         texts += [line.initial for line in self.lines if line.initial]
-        return [(text, simplified(text).lstrip()) for text in texts]
+        readings = {self.to: YOU} if voiced else {}
+        return [(text, readings.get(text) or simplified(text).lstrip()) for text in texts]
 
 
 def make_plan(request: Request, bans_curses: bool) -> Plan:
@@ -76,7 +82,7 @@ def make_plan(request: Request, bans_curses: bool) -> Plan:
         banned += [word for word in CURSES if not any(word in t for t in (*required, *initials))]
     tracks, warnings = _kept_rhymes(lines)
     manners = tactless(request), is_festive(request)
-    return Plan(lines, fewest, required, encouraged, banned, tracks, warnings, *manners)
+    return Plan(lines, fewest, required, encouraged, banned, tracks, warnings, *manners, request.to)
 
 
 def _initials(acrostic: str | None) -> list[str]:

@@ -32,6 +32,10 @@ _WELL_EXPECTED = 3.0
 """Nats above a word's usual frequency, beyond which it makes a line no more fluent."""
 # A wanted word's odds a token, in an average place: at first, by the usual end, and when overdue.
 _EARLY, _LATE, _OVERDUE, _ENCOURAGED = np.log([1 / 20, 1 / 4, 1 / 2, 1 / 5])
+_AS_YOU = 3.5
+"""The rarity of a name that the model reads as 你: it takes that word's first place."""
+_IN_A_VOICE = 0.8
+"""More for each line so far: a voice has few words of its own, and its poems are short."""
 
 
 def relatedness(words: Floats, title: Floats) -> Floats:
@@ -63,6 +67,7 @@ class Style:
         features: WordFeatures,
         choices: Choices,
         form: Form,
+        voiced: bool = False,
     ) -> None:
         self._choices, self._form = choices, form
         extra = (0, len(choices.own))
@@ -80,11 +85,14 @@ class Style:
         self._numbers = np.zeros(seen[-1] + 2, np.int64)
         self._numbers[seen] = np.arange(1, self._characters)
         self._first, self._last = self._numbers[choices.first], self._numbers[choices.last]
-        self._curse = CURSE * sliders["curse"]
+        self._curse = CURSE * sliders["curse"] * (1 + voiced)
         self._curses = Phrases(choices, CURSES if -1 < sliders["curse"] != 0 else ())
         self._fixed[self._curses.within] += self._curse
         wanted = [*form.plan.required, *form.plan.encouraged]
         self._rarity = {word: features.space.rarity([simplified(word)])[0] for word in wanted}
+        if voiced and form.plan.to in self._rarity:
+            self._rarity[form.plan.to] = _AS_YOU
+        self._insistence = _IN_A_VOICE * voiced
         self._line_ends = np.flatnonzero(choices.breaks > 0)
         self._poem_ends = np.flatnonzero(choices.is_end)
 
@@ -105,10 +113,13 @@ class Style:
         # With its rarity cancelled, a word is likeliest where the context most calls for it.
         lateness = min(1, len(state.lines) / min(_USUAL_LINES, len(form.plan.lines)))
         urgency = _OVERDUE if form.overdue(state) else _EARLY + (_LATE - _EARLY) * lateness
+        insistence = self._insistence * min(len(state.lines) + 1, 4)
         for word in state.missing:
-            bias[choices.own[word]] += self._rarity[word] + urgency
+            bias[choices.own[word]] += self._rarity[word] + urgency + insistence
         for word in form.plan.encouraged:
-            bias[choices.own[word]] += -30 if word in text else self._rarity[word] + _ENCOURAGED
+            bias[choices.own[word]] += (
+                -30 if word in text else self._rarity[word] + _ENCOURAGED + insistence
+            )
         return bias
 
     def fluency(self, draws: Sequence[Draw]) -> float:

@@ -36,9 +36,12 @@ class PoemCodec:
         encodings = self.tokenizer.encode_batch_fast(inert, add_special_tokens=False)
         return [encoding.ids for encoding in encodings]
 
-    def heading(self, title: Sequence[int]) -> list[int]:
-        """What comes before the first line. An empty title gives the untitled form."""
-        return [*title, self.title, self.start] if title else [self.start]
+    def heading(self, title: Sequence[int], voiced: bool = False) -> list[int]:
+        """What comes before the first line. An empty title gives the untitled form.
+
+        The cue for a model's voice is the end token, which is otherwise never read.
+        """
+        return [self.end] * voiced + ([*title, self.title, self.start] if title else [self.start])
 
     def body(self, text: Sequence[int]) -> list[int]:
         return [*text, self.newline, self.end]

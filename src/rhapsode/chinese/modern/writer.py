@@ -7,22 +7,23 @@ from typing import Any
 
 import numpy as np
 
+from rhapsode.chinese.critic import Critic
 from rhapsode.chinese.modern import blend, recitation, topics
 from rhapsode.chinese.modern.choices import Choices, Lexicon
 from rhapsode.chinese.modern.companions import SHIPPED
 from rhapsode.chinese.modern.dialects import dialect_of
 from rhapsode.chinese.modern.form import Form, Verse
 from rhapsode.chinese.modern.plan import Plan, make_plan
+from rhapsode.chinese.modern.search import Search
 from rhapsode.chinese.modern.style import Style, WordFeatures
 from rhapsode.chinese.modern.tokens import PoemCodec
 from rhapsode.chinese.tact import subject_of
 from rhapsode.core.arrays import Floats
-from rhapsode.core.errors import InputError
 from rhapsode.core.poem import Draft, Line, Listener
 from rhapsode.core.request import Request
 from rhapsode.decoding.reader import Reader
-from rhapsode.decoding.rejection import best_opening, hidden_nearness
-from rhapsode.decoding.samplers import Reshape, make_sampler
+from rhapsode.decoding.rejection import hidden_nearness
+from rhapsode.decoding.samplers import make_sampler
 from rhapsode.decoding.sampling import Hypothesis, Sampling, Steering
 from rhapsode.models.loading import load_model
 
@@ -30,14 +31,10 @@ SHIPPED_NAME = "rhapsode-zh"
 _TEMPERATURES = ((0.2, 0.4, 0.8, 1), (0.5, 0.62, 0.8, 0.9))
 """By diversity. A small model spreads much of its probability over words that make no sense, but
 a cold distribution has no head for NS-RH to flatten."""
-LINE_DRAWS = 5
-_HARD_LINE_DRAWS = 16
-_FLUENCY = 4.0
-"""What a line's fluency counts for, beside its strain."""
-_NEARNESS = 4.0
-"""The same for its nearness to the title."""
-_OPENING_NEARNESS, _HIDDEN = 2.0, 4.0
-"""What the topic vectors and the paper's measure count for in an opening, beside its fluency."""
+_IN_A_VOICE = ((0.2, 0.4, 0.8, 1), (0.45, 0.62, 1.25, 1.4))
+"""A voice is far surer of its words, and its critic then picks the safest."""
+_BEST = 4
+"""The best effort draws this many times the candidates."""
 _FEW_CHARACTERS = 1000
 
 
@@ -49,9 +46,13 @@ class ChineseWriter:
         self.lexicon = Lexicon(self.dialect, self.model_name)
         self.features = WordFeatures(topics.TopicSpace(_home_of(topics.FILE, model)), self.lexicon)
         self._training_lines = recitation.LineFilter.load(_home_of(recitation.FILE, model))
-        folder, self.blend = Path(model or SHIPPED).expanduser(), None
+        folder, self.blend, self._voice = Path(model or SHIPPED).expanduser(), None, None
         if (folder / blend.FILE).is_file():
             self.blend = blend.Blend.load(folder, PoemCodec(self.model.tokenizer))
+        if (folder / blend.VOICE_FILE).is_file():
+            self._voice = blend.Blend.load(folder, PoemCodec(self.model.tokenizer), voiced=True)
+        blends = [each for each in (self.blend, self._voice) if each]
+        self.critic = Critic(folder, self.features.space, blends)
 
     def write(
         self,
@@ -62,9 +63,9 @@ class ChineseWriter:
     ) -> Draft:
         title = subject_of(request)
         plan = make_plan(request, bans_curses=style["curse"] <= -1)
-        choices = Choices(self.lexicon, self.dialect, plan.own_texts())
+        choices = Choices(self.lexicon, self.dialect, plan.own_texts(bool(self._voice)))
         form = Form(plan, choices)
-        leaning = Style(title, style, self.features, choices, form)
+        leaning = Style(title, style, self.features, choices, form, bool(self._voice))
         reshape = make_sampler(
             request.sampler,
             request.diversity,
@@ -75,50 +76,51 @@ class ChineseWriter:
         )
 
         def recites(state: Verse, choice: int) -> bool:
-            from_model = choice < len(self.lexicon.texts)
-            added = choices.texts[choice].rstrip("\n")
-            return from_model and self._training_lines.recites(state.line, added)
+            if choice >= len(self.lexicon.texts):
+                return False
+            text, known = choices.texts[choice], self._training_lines
+            if state.lines and state.line and text.endswith("\n"):
+                return known.continues(state.lines[-1], state.line)
+            return known.recites(state.line, text.rstrip("\n"))
 
-        def nearness(openings: Sequence[Hypothesis[Verse]]) -> Floats:
-            hidden = self.hidden_nearness(title, [each.tokens for each in openings])
-            if not leaning.title.any():
-                return hidden
-            runs = [[draw.choice for draw in each.draws] for each in openings]
-            near = np.float32(_OPENING_NEARNESS) * leaning.nearness(runs)
-            near += np.array([leaning.fluency(each.draws) for each in openings], np.float32)
-            return near + np.float32(_HIDDEN * style["topical"]) * hidden
+        def hidden(openings: Sequence[Hypothesis[Verse]]) -> Floats:
+            near = self.hidden_nearness(title, [each.tokens for each in openings])
+            return np.float32(style["topical"]) * near
 
+        temperatures = _IN_A_VOICE if self._voice else _TEMPERATURES
         sampling = Sampling(
-            self.reader(echo=max(0.0, 1 + 2 * style["repetition"])),
+            self.reader(echo=max(0.0, 1 + 2 * style["repetition"]), voiced=True),
             choices.runs,
             choices.leads,
             form,
-            Steering(leaning.bias, recites, float(np.interp(request.diversity, *_TEMPERATURES))),
+            Steering(leaning.bias, recites, float(np.interp(request.diversity, *temperatures))),
             np.random.default_rng(seed),
             listener.on_step,
         )
-        [poem] = sampling.begin([self.dialect.prompt(title)])
-        if request.candidates > 1:
-            opening = best_opening(
-                sampling, poem, reshape, request.candidates, nearness, lambda at: _is_hard(form, at)
-            )
-            poem = opening or _give_up(0)
+        [poem] = sampling.begin([self.prompt(title)])
+        candidates = request.candidates * (_BEST if request.effort == "best" else 1)
+        search = Search(sampling, form, leaning, reshape, candidates, hidden)
+        if self.critic.is_fitted and candidates > 1:
+            growing = search.by_critic(poem, partial(self.critic.approval, title))
+        else:
+            growing = search.by_fluency(poem)
         lines: list[Line] = []
-        while True:
+        for poem in growing:
             for number in range(len(lines), len(poem.state.lines)):
                 text, stanza = poem.state.lines[number], poem.state.stanzas[number]
                 lines.append(Line(text, stanza, None, plan.lines[number].label))
                 listener.on_line(number + 1, lines[-1], True)
-            if poem.state.ended:
-                break
-            poem = _next_line(
-                sampling, form, leaning, poem, reshape, min(request.candidates, LINE_DRAWS)
-            )
         trace = _trace(poem, choices) if request.trace else None
         return Draft(lines, self._warnings(plan, leaning), trace, model=self.model_name)
 
-    def reader(self, echo: float = 1.0) -> Reader:
-        return Reader(self.model, self.blend and partial(self.blend, echo=echo))
+    def prompt(self, title: str) -> list[int]:
+        """In the model's voice, if it has one."""
+        cue = [PoemCodec(self.model.tokenizer).end] if self._voice else []
+        return cue + self.dialect.prompt(title)
+
+    def reader(self, echo: float = 1.0, voiced: bool = False) -> Reader:
+        mixture = (voiced and self._voice) or self.blend
+        return Reader(self.model, mixture and partial(mixture, echo=echo))
 
     def hidden_nearness(self, title: str, texts: Sequence[Sequence[int]]) -> Floats:
         untitled = self.dialect.heading("")
@@ -137,54 +139,6 @@ def _home_of(file: str, model: str | None) -> Path:
     """A model from `rhapsode train` has its own companion files; any other borrows ours."""
     folder = Path(model).expanduser() if model else SHIPPED
     return folder if (folder / file).is_file() else SHIPPED
-
-
-def _is_hard(form: Form, state: Verse) -> bool:
-    """Whether the line in hand must rhyme, take a word, or lead into something already fixed."""
-    lines, number = form.plan.lines, len(state.lines)
-    if number == len(lines) or lines[number].kept:
-        return False
-    if form.answers_rhyme(state) or form.overdue(state):
-        return True
-    if number + 1 == len(lines):
-        return number > 0
-    return number > 0 and bool(lines[number + 1].kept or lines[number + 1].initial)
-
-
-def _next_line(
-    sampling: Sampling[Verse],
-    form: Form,
-    leaning: Style,
-    poem: Hypothesis[Verse],
-    reshape: Reshape,
-    usual_draws: int,
-) -> Hypothesis[Verse]:
-    """The best of several: fluent, near the title, and bent least by the form."""
-    number = len(poem.state.lines)
-
-    def is_whole(each: Hypothesis[Verse]) -> bool:
-        return len(each.state.lines) > number
-
-    def merit(each: Hypothesis[Verse]) -> float:
-        fresh = each.draws[len(poem.draws) :]
-        gain = _FLUENCY * leaning.fluency(fresh)
-        if usual_draws > 1:
-            gain += _NEARNESS * float(leaning.nearness([[draw.choice for draw in fresh]])[0])
-        return gain - each.strain - sampling.strain_ahead(each)
-
-    hard = _is_hard(form, poem.state)
-    for draws in (_HARD_LINE_DRAWS if hard else usual_draws, 2 * _HARD_LINE_DRAWS):
-        if lines := sampling.grow([poem] * draws, reshape, is_whole, holding=[poem]):
-            # The first draw alone decides whether the poem goes on, as it would without rivals.
-            rivals = [each for each in lines if each.state.ended == lines[0].state.ended]
-            return max(rivals, key=merit)
-    return _give_up(number)
-
-
-def _give_up(number: int) -> Hypothesis[Verse]:
-    raise InputError(
-        f"found no way to finish line {number + 1}: avoid fewer words, or loosen the scheme"
-    )
 
 
 def _trace(poem: Hypothesis[Verse], choices: Choices) -> list[dict[str, Any]]:
