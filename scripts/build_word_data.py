@@ -25,6 +25,7 @@ from rhapsode.models.encoder import Encoder
 DATA = recitation.FILE.parent
 CORPORA = Path(__file__).parents[1] / "corpora"
 MODERN = sorted([*CORPORA.glob("verse*.jsonl.xz"), *CORPORA.glob("ideas*.jsonl.xz")])
+SIMPLE = sorted(CORPORA.glob("simple*.jsonl.xz"))  # Too alike to count word pairs in.
 MODERN_WEIGHT = 8  # The adapter's corpus is far smaller than the other, and nearer to its voice.
 SHORT = word_set(
     """a ah am an as at be by do go he if in is it me my no of oh on or ox so to up us we"""
@@ -143,8 +144,9 @@ def main() -> None:
     words = choose_words(set(arguments.scowl.read_text(encoding="utf-8").split()), lines)
     (DATA / "words.txt").write_text("\n".join(words) + "\n", encoding="utf-8")
     np.savez_compressed(DATA / "counts.npz", **count_pairs(words, lines, modern))
-    np.save(recitation.FILE, recitation.build_filter(lines + modern))
-    diction.FILE.write_text(json.dumps(diction.count_diction(read_poems(MODERN))) + "\n")
+    np.save(recitation.FILE, recitation.build_filter(lines + modern + read_lines(SIMPLE)))
+    cards = diction.count_diction(read_poems(MODERN + SIMPLE))
+    diction.FILE.write_text(json.dumps(cards) + "\n")
     print(f"{len(words)} words")
     if arguments.concreteness:
         np.save(DATA / "concreteness.npy", fit_concreteness(arguments.concreteness))

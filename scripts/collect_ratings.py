@@ -4,7 +4,8 @@ python scripts/collect_ratings.py write FOLDER ADAPTER REQUESTS   a request a ro
 python scripts/collect_ratings.py sheets FOLDER    what is new, numbered, in FOLDER/*.sheet
 python scripts/collect_ratings.py merge FOLDER     print the rows, with FOLDER/*.scores
 
-A `.scores` file holds `number:rating` pairs, by the rubrics in corpora/README.md.
+A `.scores` file holds `number:rating` pairs, by the rubrics in corpora/README.md. A poem's rating
+may have a tenth, for how near it comes to the next.
 """
 
 import argparse
@@ -127,7 +128,7 @@ def merge(folder):
     rows = read_rows(folder / "drafts.jsonl")
     for kind in KINDS:
         text = " ".join(path.read_text() for path in folder.glob(f"{kind}-*.scores"))
-        scores = {int(n): int(score) for n, score in re.findall(r"(\d+):(\d)", text)}
+        scores = {int(n): json.loads(s) for n, s in re.findall(r"(\d+):(\d(?:\.\d)?)", text)}
         for row, (_, items) in zip(rows, numbered(folder, kind), strict=False):
             row[kind] = [[*texts, scores[number]] for number, texts in items if number in scores]
     for row in rows:

@@ -1,6 +1,6 @@
 """Fit a verse adapter's critics to ratings, and report on requests held out from the fit.
 
-Usage: python scripts/fit_critics.py ADAPTER corpora/rated-drafts.jsonl.xz
+Usage: python scripts/fit_critics.py ADAPTER RATINGS.jsonl.xz
 
 Only an adapter that knows ideas gets the critics of ideas and of whole poems.
 """
@@ -143,7 +143,9 @@ def main():
     voice = load_voice(str(folder), "cpu", str(folder))
     data = read([voice] * FOLDS, rows, ["lines", "ideas"] if voice.has_ideas else ["lines"])
     lines = np.stack([fit(head, *data[head]) for head in ("unfinished lines", "finished lines")], 1)
-    np.save(folder / critic.LINES, lines[-1])
+    # One that was inherited has met other faults, and the mean of the two ranks better than either.
+    inherited = voice.critics.get(critic.LINES)
+    np.save(folder / critic.LINES, (lines[-1] + inherited.weights) / 2 if inherited else lines[-1])
     if voice.has_ideas:
         np.save(folder / critic.IDEAS, fit("ideas", *data["ideas"])[-1:])
         # A poem is read with a critic of lines that has not seen it, as a new poem will be.

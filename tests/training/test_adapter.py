@@ -184,7 +184,7 @@ def test_a_damaged_adapter_is_named(adapter, tmp_path, damage, message):
         ("--language fr", "unknown language 'fr'"),
         ("", "needs --vocab"),
         ("--language en --vocab v", "--vocab does not go with"),
-        ("--model m --vocab v", "--model does not go with"),
+        ("--model m --vocab v", "with neither --vocab nor --prose"),
     ],
 )
 def test_options_of_the_other_language_are_refused(verse, tmp_path, capsys, options, message):

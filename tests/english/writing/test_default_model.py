@@ -70,3 +70,11 @@ def test_a_poems_arrays_are_freed_without_the_cycle_collector(poet, monkeypatch)
         assert {plan() for plan in made} == {None}
     finally:
         gc.enable()
+
+
+def test_a_card_is_thought_out_as_speech_to_its_reader(poet):
+    brief = {"speaker": "a neighbor", "occasion": "thank you", "about": "he mended my gate"}
+    poem = poet.write(to="Omar", **brief, beam=4, seed=1)
+    assert {"you", "your"} & set(judge.words(poem.idea))
+    assert "omar" in judge.words(str(poem))
+    assert rhapsode.check(str(poem), form="quatrain").fits

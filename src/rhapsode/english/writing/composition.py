@@ -8,7 +8,6 @@ import numpy as np
 from rhapsode.core.arrays import Floats
 from rhapsode.decoding.beam import BeamSearch, Hypothesis
 from rhapsode.decoding.lockstep import Feed, Task, finish, together
-from rhapsode.english.writing.aptness import aptness
 from rhapsode.english.writing.automaton import GIVEN, Automaton, State, Verse
 from rhapsode.english.writing.brief import Brief
 from rhapsode.english.writing.features import Features
@@ -108,11 +107,12 @@ class Composition:
         opening = self._noise(self._settings.opening_noise * min(1.0, 0.5 + 1.25 * diversity))
         taste = self._noise(self._settings.taste_noise * diversity) * automaton.lexicon.content
         by_word = self._features.steady + appeal + taste + np.float32(self._settings.word_bonus)
-        as_rhyme = appeal + np.float32(self._settings.apt_rhyme) * self._aptness
         guide = VerseGuide(
             automaton,
             self._spelling,
-            Rewards(automaton, self._settings, self._features, by_word, as_rhyme, opening),
+            Rewards(
+                automaton, self._settings, by_word, appeal, opening, self._features.as_last_word
+            ),
             Habits(
                 automaton, self._settings, self._brief.tact, self._features, appeal, shunned, device
             ),
@@ -165,7 +165,6 @@ class Composition:
         self.notebook = Notebook(self._voice, brief, self._sessions)
         reading = self.notebook.reading
         self._judge = self._voice.judge(brief, self._automaton, extra, wanted, reading)
-        self._aptness = yield from aptness(self._voice, brief, self._session, root)
         node, known = self._session.locate(root, tokens[:-1])
         [step] = yield [Feed(self._session, [node], [tokens[known:]], scored=False)]
         return Hypothesis(state, step.nodes[0], step.resident[0])

@@ -25,7 +25,6 @@ _TOPICAL_RANKS = (8, 60, 300, 900)
 _TOPICAL_VALUES = (1.0, 0.7, 0.3, 0.0)
 _ASPECT_WORDS = 90
 _ASPECT_SHARE = 0.3
-_LINES_AHEAD = 1.3
 _STOCK_FEELINGS = ("glad", "thankful", "grateful", "proud", "happy", "sad", "hope", "wish")
 
 
@@ -122,22 +121,12 @@ class Features:
         ]
         self._topical[self._entries(named)] = 1.0
         self._topical *= lexicon.content
-        idea = words(in_words(request.idea or ""))
-        told = self._entries(idea) & lexicon.content
-        worth = settings.own_idea_word if brief.given_idea else settings.idea_word
-        self._first_use[told] += worth
-        self._lines, self._haste = len(brief.wishes), np.float32(worth * settings.haste)
-        self._due = np.zeros(len(lexicon), np.float32)
-        for at, word in reversed(list(enumerate(idea))):
-            self._due[self._entries([word]) & told] = at / len(idea)
-        if not (request.to or request.occasion):
+        told = self._entries(words(in_words(request.idea or ""))) & lexicon.content
+        self._first_use[told] += settings.own_idea_word if brief.given_idea else settings.idea_word
+        if brief.given_idea and not (request.to or request.occasion):
             self.steady[self._entries(_STOCK_FEELINGS) & ~told] -= settings.stock_feeling
         if request.about or request.to:
             self.steady[self._entries(["you", "your", "you're", "you've"])] += settings.addressed
-
-    def early(self, line: int) -> Floats:
-        """The cost of the idea's later words. Spent at once, they leave the end nothing to say."""
-        return self._haste * (self._due > (line + _LINES_AHEAD) / self._lines)
 
     def first_use(self, stanza: int, stanzas: int) -> Floats:
         """Rewards that a word earns once. Each stanza leans to its own aspect of the topic."""

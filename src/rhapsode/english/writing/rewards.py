@@ -6,7 +6,6 @@ import numpy as np
 
 from rhapsode.core.arrays import Floats
 from rhapsode.english.writing.automaton import LINE_ENDS, MARKS, Automaton, State
-from rhapsode.english.writing.features import Features
 from rhapsode.english.writing.lookahead import partner_wealth, prospects, word_pairs
 from rhapsode.english.writing.settings import Settings
 
@@ -19,19 +18,19 @@ class Rewards:
         self,
         automaton: Automaton,
         settings: Settings,
-        features: Features,
         by_word: Floats,
         appeal: Floats,
         opening: Floats,
+        ending: Floats,
     ) -> None:
-        """`by_word` is each entry's reward, and `appeal` how good a rhyme word it would be.
+        """`by_word` is each entry's reward, of which `appeal` is what makes it a good rhyme word.
 
-        `opening` is added for the first word that the search writes.
+        `opening` is added for the first word that the search writes, and `ending` for a last word.
         """
         self._automaton, self._plan, self._lexicon = automaton, automaton.plan, automaton.lexicon
         self._settings = settings
         self._by_word, self._appeal, self._opening = by_word, appeal, opening
-        self._ending, self._early = features.as_last_word, features.early
+        self._ending = ending
         written = (at for at, line in enumerate(self._plan.lines) if line.wish.is_written)
         self._first_line = next(written, 0)
         ends_line = np.log(word_pairs().ends_line / _USUAL_END_SHARE).astype(np.float32)
@@ -51,7 +50,7 @@ class Rewards:
 
     def _add_words(self, state: State, reward: Floats, guess: Floats) -> None:
         fit = self._plan.lines[state.line].fit
-        reward += self._by_word - fit.cost[state.place] - self._early(state.line)
+        reward += self._by_word - fit.cost[state.place]
         if state.line == self._first_line and not state.text:
             reward += self._opening
         for number in state.pending:

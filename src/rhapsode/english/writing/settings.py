@@ -31,10 +31,8 @@ class Settings(BaseModel):
     idea_word: float = 0.0
     own_idea_word: float = 0.0
     """For the first use of each word of an invented idea, and of the user's own."""
-    haste: float = 0.0
-    """The share of that which is lost where a word comes well before its place in the idea."""
     stock_feeling: float = 0.0
-    """For a `glad` or a `hope` that the idea lacks. An adapter may end every poem so."""
+    """For a `glad` or a `hope` that the user's idea lacks. An adapter may end every poem so."""
     strange_word: Pair = (5.0, 12.0)
     """In a sympathy or get-well card, for a word that no such card has; and none ends a line on."""
     lost_idea: float = 0.4
@@ -90,8 +88,6 @@ class Settings(BaseModel):
     function_rhyme: float = 1.2
     slant_rhyme: float = 0.5
     partner_wealth: float = 1.6
-    apt_rhyme: float = 0.0
-    """Trust in the model's own guess at which rhyme words the idea will need."""
     required_word: Pair = (5.0, 11.0)
     """From the first line to the last, so that a word waits for a good place but not the last."""
     prospects: tuple[float, float, float] = (1.2, 1.0, 0.6)

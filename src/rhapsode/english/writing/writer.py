@@ -22,7 +22,7 @@ from rhapsode.english.writing.voice import Voice, load_voice
 
 BASE_MODEL = "HuggingFaceTB/SmolLM2-360M"
 DEFAULT_MODEL = f"{BASE_MODEL}+verse"
-"""The base with the shipped verse adapter."""
+"""The base with the shipped verse adapters."""
 _MOST_SEARCHES = 4
 
 
@@ -77,9 +77,16 @@ class EnglishWriter:
         return [brief.line(state, line - 1) for state in found[:count]]
 
     def _voice_for(self, request: Request) -> Voice:
+        is_card = self.model_name == DEFAULT_MODEL and (request.to or request.occasion)
+        voice = self._card_voice if is_card else self.voice
         if request.effort != "best":
-            return self.voice
-        return replace(self.voice, settings=self.voice.settings.at_best(), referee=self._referee)
+            return voice
+        return replace(voice, settings=voice.settings.at_best(), referee=self._referee)
+
+    @cached_property
+    def _card_voice(self) -> Voice:
+        """Its adapter keeps better to who did what, and writes worse on a topic."""
+        return load_voice(str(DATA / "cards"), self._device, self.model_name)
 
     @cached_property
     def _referee(self) -> Referee:
