@@ -36,6 +36,8 @@ def offends(options, text):
         (GET_WELL, "You clumsy thing"),
         (GET_WELL, "You will never walk again"),
         (GET_WELL, "Before you die"),
+        (GET_WELL, "I'm Ana, and I love your garden"),
+        (RETIRING, "My name is Al"),
         (SYMPATHY, "I'm sorry that you went away"),
         (BIRTHDAY, "It's time to say goodbye"),
         ({"topic": "a miscarriage"}, "And I am thankful for the lake"),

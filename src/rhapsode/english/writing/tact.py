@@ -178,8 +178,9 @@ def mood_of(text: str) -> str | None:
 
 
 def _wrong_voice(to: str, brief: str) -> set[tuple[str, ...]]:
-    """The speaker must not claim the reader's family, nor give the reader children."""
-    found: set[tuple[str, ...]] = set()
+    """The speaker must not claim the reader's name or family, nor give the reader children."""
+    claims = _phrases("i'm;i am;we're;we are;name is;call me")
+    found = {(*claim, name) for claim in claims for name in words(to) if name not in FUNCTION_WORDS}
     for row in _KIN:
         theirs = re.search(rf"\b(my|our)( \w+)? ({'|'.join(row)})", brief) or row & set(words(to))
         if not theirs:
